@@ -1,0 +1,33 @@
+"""ArtNet turns websites into an RDF knowledge graph.
+
+The names in ``__all__`` are public. Each is imported when first used, so that the command line
+starts at once.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "1.0.0"
+
+_HOMES = {
+    "ArtNetError": "artnet.errors",
+    "Link": "artnet.web.links",
+    "Page": "artnet.web.page",
+    "Strategy": "artnet.focus.strategy",
+    "Tag": "artnet.extraction.tags.tag",
+    "Template": "artnet.extraction.learning",
+    "Topic": "artnet.semantics.topic",
+    "extract": "artnet.extraction.graph",
+    "find_tags": "artnet.extraction.tags",
+    "learn": "artnet.extraction.learning",
+    "normalise_url": "artnet.web.urls",
+    "open_store": "artnet.store",
+    "similarity": "artnet.semantics.similarity",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'artnet' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

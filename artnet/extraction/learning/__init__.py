@@ -1,0 +1,1 @@
+"""Rules learnt from example pages."""

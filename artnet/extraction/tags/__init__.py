@@ -1,0 +1,1 @@
+"""The tags of a page's main item."""

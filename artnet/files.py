@@ -1,0 +1,79 @@
+"""Reading the user's files as people really save them, and writing files whole or not at all."""
+
+import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from artnet.errors import ArtNetError, InputError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """Return a file's bytes, or raise an error that says why not."""
+    try:
+        return Path(path).expanduser().read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+
+
+def read_text(path: str | Path) -> str:
+    """Return the text of a UTF-8, -16 or -32 file, with no byte order mark and plain newlines."""
+    data = read_bytes(path)
+    encoding = _unicode_form(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise InputError(
+            f"{path}:{line}: the byte 0x{data[error.start]:02X} is not {encoding.upper()}. "
+            "Save the file as UTF-8."
+        ) from error
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _unicode_form(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    if b"\0" in data[:2]:
+        return "utf-16-le" if data[0] else "utf-16-be"
+    return "utf-8"
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[BinaryIO]:
+    """Yield a file that takes the place of ``path`` only once it is complete."""
+    target = Path(path).expanduser()
+    try:
+        if target.exists() and not target.is_file():
+            with target.open("wb") as device:  # A pipe or a device cannot be replaced.
+                yield device
+            return
+        target = target.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        try:
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise ArtNetError(
+            f"{path}: cannot be written: {error.strerror or error}. Any earlier file is unharmed."
+        ) from error

@@ -1,0 +1,1 @@
+"""Strategies that order a crawl's links by a topic."""

@@ -1,0 +1,1 @@
+"""The graph in a store: export, derived statements, inference, queries and search."""

@@ -1,0 +1,1 @@
+"""Network files: their model, loading and validation, and the bundled sites."""

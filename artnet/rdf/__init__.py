@@ -1,0 +1,1 @@
+"""RDF terms, their N-Triples form, prefixes and vocabulary mapping."""

@@ -1,0 +1,1 @@
+"""WordNet, similarity, ontologies and topics."""

@@ -1,0 +1,1 @@
+"""Ontologies as Turtle, and the WordNet table."""
