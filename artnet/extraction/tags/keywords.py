@@ -1,0 +1,79 @@
+"""Keywords that a page declares for machines and does not show."""
+
+import json
+import re
+from collections.abc import Iterator
+from html import unescape
+from urllib.parse import urlsplit
+
+from artnet.extraction.tags.tag import Tag, spelling_key
+from artnet.web.page import Page
+
+_TAG_NAMES = {"article:tag", "video:tag", "book:tag", "og:article:tag", "og:video:tag"}
+_KEYWORD_NAMES = ("citation_keywords", "parsely-tags", "sailthru.tags", "news_keywords", "keywords")
+_JSON_KEYWORDS = re.compile(r'"keywords"\s*:\s*(?=["\[])')
+_COMMAS = re.compile("[,;|،、，]")
+# Publishing systems file their own notes among the keywords, as in `Lite:true`.
+_BOOKKEEPING = re.compile(r"\w+:[^\s=][^=]*")
+
+
+def split_keywords(text: str) -> list[str]:
+    """Split a list that is written as one text."""
+    return [part.strip() for part in _COMMAS.split(text) if part.strip()]
+
+
+class Keywords:
+    """What a page's ``<meta>`` elements and JSON-LD call its tags and keywords."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._meta: dict[str, list[str]] = {}
+        for meta in page.tree.iter("meta"):
+            if name := meta.get("property") or meta.get("name") or meta.get("itemprop"):
+                self._meta.setdefault(name.lower(), []).append(meta.get("content", ""))
+
+    def tags(self) -> list[Tag]:
+        """Return those that are declared as the item's tags, as by ``article:tag``."""
+        return [tag for name in self._meta if name in _TAG_NAMES for tag in self._named(name)]
+
+    def loose(self) -> list[Tag]:
+        """Return the best list of mere keywords, unless it describes the whole site."""
+        for tags in (list(self._in_json()), *map(self._named, _KEYWORD_NAMES)):
+            if tags := self._about_the_item(tags):
+                return tags
+        return []
+
+    def _named(self, name: str) -> list[Tag]:
+        texts = self._meta.get(name, ())
+        return [Tag(label, "meta") for text in texts for label in split_keywords(text)]
+
+    def _in_json(self) -> Iterator[Tag]:
+        for script in self._page.tree.iter("script"):
+            if "ld+json" not in script.get("type", ""):
+                continue
+            text = script.text or ""
+            found = list(_JSON_KEYWORDS.finditer(text))
+            if len(found) != 1:  # Several lists belong to several items.
+                continue
+            try:
+                value = json.JSONDecoder(strict=False).raw_decode(text, found[0].end())[0]
+            except (ValueError, RecursionError):
+                continue
+            for entry in value if isinstance(value, list) else [value]:
+                if isinstance(entry, str):
+                    for label in split_keywords(unescape(entry)):
+                        yield Tag(re.sub("(?i)^tag:", "", label), "embedded")
+            return
+
+    def _about_the_item(self, tags: list[Tag]) -> list[Tag]:
+        if not tags:
+            return []
+        host = (urlsplit(self._page.url).hostname or "").removeprefix("www.")
+        names = (host, *host.split(".")[:-1], *self._meta.get("og:site_name", ()))
+        site = {spelling_key(name) for name in names}
+        others = [tag for tag in tags if spelling_key(tag.label) not in site]
+        if len(others) < len(tags):
+            headline = next((h.text_content() for h in self._page.tree.iter("h1")), "").casefold()
+            if not any(tag.label.casefold() in headline for tag in others):
+                return []
+        return [tag for tag in others if not _BOOKKEEPING.fullmatch(tag.label)]
