@@ -1,0 +1,1 @@
+"""Example SPARQL queries, installed as ``artnet.queries``."""
