@@ -1,0 +1,50 @@
+"""JSON as pages really write it."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import unescape
+
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_WRAPPER = r"<!--|-->|<!\[CDATA\[|\]\]>"
+_COMMENT = re.compile(rf"({_STRING})|/\*.*?(?:\*/|\Z)|//[^\n{{\[]*|{_WRAPPER}", re.DOTALL)
+_SPARE_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[,}}\]])|(?<=[\[{{])\s*+,", re.DOTALL)
+_ESCAPE = re.compile(r'(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\(\'?)')
+_BETWEEN_VALUES = re.compile(r"[\s;,\ufeff]*")
+
+
+@dataclass(frozen=True)
+class Number:
+    """A JSON number as it was written, since ``4.50`` and ``4.5`` are different literals."""
+
+    text: str
+
+
+_DECODER = json.JSONDecoder(
+    strict=False, parse_float=Number, parse_int=Number, parse_constant=lambda _: None
+)
+
+
+def parse_json(text: str) -> list[object]:
+    """Return the values in a script, mended if need be. Raise ValueError if it is past mending."""
+    try:
+        return list(_values(text))
+    except ValueError:
+        if '"' not in text:
+            text = unescape(text)
+        text = _ESCAPE.sub(lambda found: found[1] or found[2] or r"\\", text)
+        for fault in (_COMMENT, _SPARE_COMMA):
+            text = fault.sub(lambda found: found[1] or "", text)
+        return list(_values(text))
+
+
+def _values(text: str) -> Iterator[object]:
+    position = 0
+    while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
+        if position and not text[gap.end() :].strip("}]; \t\r\n"):
+            return
+        value, position = _DECODER.raw_decode(text, gap.end())
+        if not isinstance(value, dict | list):
+            raise ValueError("neither an object nor a list")
+        yield value
