@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from artnet.extraction.tags.choosing import shown_tags
 from artnet.extraction.tags.keywords import Keywords
 from artnet.extraction.tags.statements import tag_facts
 from artnet.extraction.tags.tag import Tag, clean_tags
@@ -28,6 +29,5 @@ def read_tags(reading: Reading, stop_tags: Iterable[str] = ()) -> None:
 
 
 def _find(page: Page) -> list[Tag]:
-    links = (a for a in page.tree.iter("a") if a.get("rel") == "tag")
     keywords = Keywords(page)
-    return [*(Tag(a.text_content(), "rel") for a in links), *keywords.tags()] or keywords.loose()
+    return [*shown_tags(page, keywords), *keywords.tags()] or keywords.loose()

@@ -31,6 +31,7 @@ class Keywords:
         for meta in page.tree.iter("meta"):
             if name := meta.get("property") or meta.get("name") or meta.get("itemprop"):
                 self._meta.setdefault(name.lower(), []).append(meta.get("content", ""))
+        self.title = " ".join(self._meta.get("og:title", ()))
 
     def tags(self) -> list[Tag]:
         """Return those that are declared as the item's tags, as by ``article:tag``."""

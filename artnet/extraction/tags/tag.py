@@ -31,7 +31,7 @@ class Tag:
 
     label: str
     origin: str = ""
-    """How it was found: ``rel``, ``label``, ``class``, ``url``, ``meta``, ``embedded``, ``rule``."""
+    """What showed it to be one: rel, label, class, url, meta, embedded or rule."""
     count: int | None = None
     """How many people gave it, where the site says."""
 

@@ -1,0 +1,73 @@
+"""One tag's element, read as a label and a count."""
+
+import re
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from artnet.extraction.tags.tag import Tag
+from artnet.text import squeeze
+
+_NUMBER = r"[0-9]{1,3}(?:[,. ][0-9]{3}){1,3}|[0-9]{1,9}"
+_COUNT = re.compile(rf"[(\[×x]? ?({_NUMBER}) ?[)\]×x]?[ ,;|]*")
+_BRACKETED = re.compile(r"(.+?) ?(?:\((\d{1,3}|\d{5,9})\)|× ?(\d{1,9}))")
+_PEOPLE = re.compile(rf"({_NUMBER}) (?:people|persons?|users?|members?|times|votes?)\b")
+_FILLER = re.compile(r"(?:[\W\d_]|\b(?:and|und|et|y|e|a|i|en|x)\b)*")
+_UNSEEN = re.compile(r"sr-only|screen-?reader|visually-?hidden|material-(?:icons|symbols)|tooltip")
+_COUNTING = re.compile("count|num|badge|weight|votes|freq")
+
+
+def text_of(element: HtmlElement) -> str:
+    """Return an element's text on one line; none for a comment or a script."""
+    if not isinstance(element.tag, str) or element.tag in ("script", "style", "svg"):
+        return ""
+    if not len(element):
+        return squeeze(element.text or "")
+    return squeeze(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
+
+
+def is_filler(text: str | None) -> bool:
+    """Tell whether a text is no more than may stand between two tags."""
+    return not text or text.isspace() or _FILLER.fullmatch(text) is not None
+
+
+def read_label(item: HtmlElement, origin: str) -> Tag:
+    """Return an element's tag, with the count that is shown in it or beside it."""
+    count = None
+    parts = [item.text or ""]
+    for child in item:
+        text = text_of(child)
+        name = child.get("class") or ""
+        counting = _COUNTING.search(name) or child.tag in ("sup", "small") or "(" in text
+        if counting and (found := _COUNT.fullmatch(text)):
+            count = _number(found[1])
+        elif text and not _UNSEEN.search(name):
+            parts.append(child.text_content())
+        parts.append(child.tail or "")
+    tag = counted(squeeze("".join(parts)), origin)
+    for shown in (count, tag.count, _beside(item)):
+        if shown is not None:
+            return Tag(tag.label, origin, shown)
+    return tag
+
+
+def counted(text: str, origin: str) -> Tag:
+    """Read ``jazz (12)`` as a tag with a count. Four digits in brackets are a year."""
+    found = _BRACKETED.fullmatch(text)
+    return Tag(found[1], origin, int(found[2] or found[3])) if found else Tag(text, origin)
+
+
+def _beside(item: HtmlElement) -> int | None:
+    after = item.getnext()
+    texts = [item.get("data-count", ""), squeeze(item.tail or "")]
+    if after is not None and after.tag not in ("a", item.tag) and not texts[1]:
+        texts.append(text_of(after))
+    for text in texts:
+        if found := _COUNT.fullmatch(text):
+            return _number(found[1])
+    found = _PEOPLE.search(item.get("title", ""))
+    return _number(found[1]) if found else None
+
+
+def _number(text: str) -> int:
+    return int(re.sub(r"\D", "", text))
