@@ -22,3 +22,18 @@ class Limits:
     """Distinct links on one page."""
     nesting: int = 1000
     """Elements inside one another."""
+    robots_size: int = MEGABYTE
+    """Bytes of robots.txt that are read. RFC 9309 asks for 500 KiB at least."""
+    url_growth: int = 16
+    """Hops in a row that each add to the URL."""
+    look_alikes: int = 30
+    """Pages in a row, or months of a calendar, that differ only in their dates and numbers."""
+    numbered_entities: int = 5000
+    """The same for pages whose fields find values, and that are no calendar."""
+    chain: int = 20_000
+    """Hops in a row between numbered pages that lead to no other kind of entity."""
+    calendar_years: int = 10
+    """How far into the future a calendar is followed, whatever it shows."""
+
+
+DEFAULT_LIMITS = Limits()
