@@ -1,1 +1,94 @@
 """The record of a crawl, on SQLite or PostgreSQL."""
+
+import uuid
+from pathlib import Path
+from typing import Self
+
+from artnet.errors import ArtNetError, InputError
+from artnet.store.database import Database
+from artnet.store.graph import Graph
+from artnet.store.hosts import Hosts
+from artnet.store.pages import Pages
+from artnet.store.ranking import Ranking
+from artnet.store.reports import Reports
+from artnet.store.sqlite import Sqlite
+from artnet.store.state import Values
+from artnet.text import without_passwords
+
+FORMAT = 1
+
+
+class Store:
+    """An open store. Threads may share it, and a crawl may write to it meanwhile."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self.name = db.name
+        self.graph = Graph(db)
+        self.hosts = Hosts(db)
+        self.pages = Pages(db)
+        self.ranking = Ranking(db)
+        self.reports = Reports(db)
+        self.state = Values(db)
+
+    @property
+    def index_folder(self) -> Path:
+        """Where indexes that can be rebuilt from this store belong. It may not exist yet."""
+        return self.db.index_folder(self.state.get("identity"))
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_store(location: str | Path, *, create: bool = False) -> Store:
+    """Open the store at a path or a ``postgresql://`` URL."""
+    store = Store(_connect(str(location), create))
+    try:
+        if not store.db.tables():
+            if not create:
+                raise InputError(f"{store.name} holds no store yet. Make one with `artnet crawl`.")
+            store.db.create(lambda: _populate(store))
+        _check_format(store)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def _connect(location: str, create: bool) -> Database:
+    if location.startswith(("postgresql://", "postgres://")):
+        try:
+            from artnet.store.postgresql import Postgresql
+        except ImportError as error:
+            raise ArtNetError(
+                'A PostgreSQL store needs the postgresql extra: pip install ".[postgresql]"'
+            ) from error
+        return Postgresql(location)
+    if "://" in location or not location:
+        raise InputError(
+            f"'{without_passwords(location)}' is no store. Give a path or a postgresql:// URL."
+        )
+    return Sqlite(Path(location), create=create)
+
+
+def _populate(store: Store) -> None:
+    store.db.rows("INSERT INTO clock VALUES (0)")
+    store.state.set("format", FORMAT)
+    store.state.set("identity", uuid.uuid4().hex)
+
+
+def _check_format(store: Store) -> None:
+    found = store.state.get("format") if {"state", "clock"} <= store.db.tables() else None
+    if not isinstance(found, int):
+        raise InputError(f"{store.name} is not an ArtNet store. It was left as it is.")
+    if found > FORMAT:
+        raise InputError(
+            f"{store.name} has format {found}, and this ArtNet reads up to format {FORMAT}. "
+            "Upgrade ArtNet. The store was left as it is."
+        )

@@ -1,0 +1,174 @@
+"""The frontier: URLs come in once each, and leave under a lease."""
+
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+
+from artnet.store import aliases
+from artnet.store.database import Database, Row, Section, atomic, next_revision
+from artnet.store.hosts import Hosts
+from artnet.store.pages import Pages
+from artnet.store.ranking import WAITING
+from artnet.store.runs import Worker
+from artnet.store.values import Candidate, Lease
+
+_LEASE = ", ".join(Lease._fields)
+_UNLIMITED = 2**31
+_DEFERRED = -1.0
+"""Added to the priority of a page that failed, so that it cannot keep the others waiting."""
+
+
+class Frontier(Section):
+    """``depth`` and ``threshold`` keep pages waiting that are too deep or score too low."""
+
+    def __init__(self, db: Database, depth: int | None = None, threshold: float | None = None):
+        super().__init__(db)
+        self._hosts = Hosts(db)
+        self._limited = depth is not None
+        self._eligible = f"{WAITING} AND host = ? AND kind = ? AND depth <= ? AND priority >= ?"
+        self._bounds = (
+            _UNLIMITED if depth is None else depth,
+            float("-inf") if threshold is None else threshold,
+        )
+
+    @atomic
+    def add(
+        self,
+        candidates: Sequence[Candidate],
+        parent: int | None,
+        depth: int,
+        *,
+        trail: Callable[[str], str | None] = lambda _: "",
+        priority: float = 0.0,
+    ) -> tuple[list[Candidate], dict[str, int]]:
+        """Queue the URLs that are new. Return them, and the depth of every URL now known.
+
+        ``trail`` gives what to keep with a new URL, or None to refuse it. Call this after taking a
+        revision, so that two workers never add one URL.
+        """
+        sql = "SELECT url, depth, id, state, kind FROM pages WHERE url IN ({})"
+        known = {row[0]: row for row in self.db.among(sql, [c.url for c in candidates])}
+        added, depths = [], {}
+        rows: list[Row] = []
+        revived: list[Row] = []
+        for candidate in candidates:
+            url = candidate.url
+            if url in depths:
+                continue
+            row = known.get(url)
+            if row is not None and row[3] != "removed" and row[4] is not None:
+                if depth < row[1]:
+                    self._bring_closer(row[2], parent, depth)
+                depths[url] = min(depth, row[1])
+            elif (inherited := trail(url)) is not None:
+                host = self._hosts.id(candidate.origin)
+                values = (host, candidate.kind, candidate.about, parent, depth, inherited, priority)
+                (rows if row is None else revived).append((*values, url))
+                added.append(candidate)
+                depths[url] = depth
+        if rows:
+            self.db.many(
+                "INSERT INTO pages (host, kind, about, parent, depth, trail, priority, url) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                rows,
+            )
+        if revived:
+            self.db.many(
+                "UPDATE pages SET host = ?, kind = ?, about = ?, parent = ?, depth = ?, trail = ?, "
+                "priority = ?, queued = 1, state = CASE state WHEN 'removed' THEN 'new' ELSE state "
+                "END WHERE url = ?",
+                revived,
+            )
+        return added, depths
+
+    @atomic
+    def lease(self, worker: Worker, host: int, kind: str, *, charged: bool = True) -> Lease | None:
+        """Take a host's first page of a kind, if there is one and the budget allows."""
+        row = self.db.rows(
+            f"SELECT {_LEASE} FROM pages WHERE {self._eligible} "
+            f"ORDER BY priority DESC, depth, id LIMIT 1 {self.db.skip_locked}",
+            (host, kind, *self._bounds),
+        )
+        if not row:
+            return None
+        if charged and not self.db.rows(
+            "UPDATE runs SET requested = requested + 1 "
+            "WHERE id = ? AND (budget IS NULL OR requested < budget) RETURNING id",
+            (worker.run,),
+        ):
+            return None
+        sql = "UPDATE pages SET worker = ?, charged = ? WHERE id = ?"
+        self.db.rows(sql, (worker.id, int(charged), row[0][0]))
+        return Lease._make(row[0])
+
+    @atomic
+    def claim(self, worker: Worker, target: Candidate, source: Lease) -> Lease | None:
+        """Lease the target of a redirect, unless it has been read or is being read."""
+        next_revision(self.db)
+        self.add([target], source.id, source.depth)
+        # What used to lead here has to be asked again: the site has turned the redirect round.
+        circular = source.url in aliases.chain(self.db, target.url)
+        rows = self.db.rows(
+            "UPDATE pages SET worker = ?, queued = 1 "
+            f"WHERE url = ? AND worker IS NULL AND queued >= ? RETURNING {_LEASE}",
+            (worker.id, target.url, 0 if circular else 1),
+        )
+        return Lease._make(rows[0]) if rows else None
+
+    def first_priority(self, host: int, kind: str) -> float | None:
+        """Return the priority of a host's first page of a kind, or None if none can be leased."""
+        priority: float | None = self.db.value(
+            f"SELECT priority FROM pages WHERE {self._eligible} ORDER BY priority DESC LIMIT 1",
+            (host, kind, *self._bounds),
+        )
+        return priority
+
+    def waiting(self, host: int) -> bool:
+        """Return whether a host has pages in the frontier, whatever their depth and score."""
+        return bool(
+            self.db.rows(f"SELECT 1 FROM pages WHERE {WAITING} AND host = ? LIMIT 1", (host,))
+        )
+
+    @atomic
+    def queue_due(self, host: int) -> bool:
+        """Queue a host's pages that have fallen due, and return whether there were any."""
+        due = "host = ? AND due_at IS NOT NULL AND due_at <= ?"
+        values = (host, self.db.now())
+        if not self.db.rows(f"SELECT 1 FROM pages WHERE {due} LIMIT 1", values):
+            return False
+        next_revision(self.db)
+        self.db.rows(
+            "UPDATE pages SET queued = 1, due_at = NULL, priority = CASE WHEN state = 'failed' "
+            f"AND priority >= 0 THEN priority + {_DEFERRED} ELSE priority END WHERE {due}",
+            values,
+        )
+        return True
+
+    def next_due(self, host: int) -> float | None:
+        """Return when the first of a host's pages falls due."""
+        sql = "SELECT MIN(due_at) FROM pages WHERE host = ? AND due_at IS NOT NULL"
+        due: float | None = self.db.value(sql, (host,))
+        return due
+
+    @atomic
+    def queue_modified(self, modified: Mapping[str, float], run: int | None) -> None:
+        """Queue pages that a sitemap says have changed since they were read, outside ``run``."""
+        self.db.many(
+            "UPDATE pages SET queued = 1, due_at = NULL WHERE url = ? AND fetched_at < ? "
+            "AND run <> ? AND kind IS NOT NULL",
+            [(url, time, run or 0) for url, time in modified.items()],
+        )
+
+    def _bring_closer(self, page: int, parent: int | None, depth: int) -> None:
+        """Note a shorter way to a page. Under a depth limit, that brings its links closer too."""
+        pending = deque([(page, parent, depth)])
+        while pending:
+            page, parent, depth = pending.popleft()
+            sql = (
+                "UPDATE pages SET depth = ?, parent = ? WHERE id = ? AND depth > ? RETURNING alias"
+            )
+            rows = self.db.rows(sql, (depth, parent, page, depth))
+            if rows and self._limited:
+                sql = "SELECT id FROM pages WHERE depth > ? AND url IN ({})"
+                urls = [url for url, _ in Pages(self.db).links(page)]
+                for targets, hops in (([rows[0][0]], depth), (urls, depth + 1)):
+                    pending += [(to, page, hops) for (to,) in self.db.among(sql, targets, hops)]

@@ -1,0 +1,152 @@
+"""Hosts: whose turn it is to ask one, and changing all of its pages at once."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from artnet.errors import ArtNetError
+from artnet.store import aliases
+from artnet.store.database import Section, atomic, next_revision
+from artnet.store.runs import LEASE_SECONDS
+
+
+class Plan(NamedTuple):
+    """What the network file now says of a page."""
+
+    kind: str
+    revisit: float
+    fingerprint: str
+
+
+class Hosts(Section):
+    def id(self, origin: str) -> int:
+        """Return a host's id, adding the host if it is new."""
+        find = "SELECT id FROM hosts WHERE origin = ?"
+        if (found := self.db.value(find, (origin,))) is None:
+            add = "INSERT INTO hosts (origin) VALUES (?) ON CONFLICT (origin) DO NOTHING"
+            self.db.write(lambda: self.db.rows(add, (origin,)))
+            found = self.db.value(find, (origin,))
+        return int(found)
+
+    def origins(self, after: int = 0) -> dict[int, str]:
+        """Return the hosts by their ids; all, or those added after one."""
+        rows = self.db.rows("SELECT id, origin FROM hosts WHERE id > ? ORDER BY id", (after,))
+        return dict(rows)
+
+    def wait(self, host: int) -> float:
+        """Return how many seconds a host has yet to rest."""
+        ready_at: float = self.db.value("SELECT ready_at FROM hosts WHERE id = ?", (host,))
+        return max(0.0, ready_at - self.db.now())
+
+    @atomic
+    def take_turn(self, host: int, worker: int, delay: float, *, alone: bool) -> bool:
+        """Claim a host's next request. If ``alone``, no one else gets one until :meth:`rest`."""
+        now = self.db.now()
+        return bool(
+            self.db.rows(
+                "UPDATE hosts SET ready_at = ?, worker = ? "
+                "WHERE id = ? AND ready_at <= ? AND COALESCE(worker, ?) = ? RETURNING id",
+                (now + delay, worker if alone else None, host, now, worker, worker),
+            )
+        )
+
+    @atomic
+    def rest(self, host: int, worker: int, seconds: float) -> None:
+        """End a worker's turn, and let no one ask the host for so long."""
+        until = self.db.now() + seconds
+        self.db.rows(
+            "UPDATE hosts SET ready_at = CASE WHEN ready_at < ? THEN ? ELSE ready_at END, "
+            "worker = NULLIF(worker, ?) WHERE id = ?",
+            (until, until, worker, host),
+        )
+
+    @atomic
+    def mark_stopped(self, host: int, reason: str | None) -> None:
+        """Note why a run gave up on a host, or clear that note."""
+        self.db.rows("UPDATE hosts SET stopped = ? WHERE id = ?", (reason, host))
+
+    def fingerprints(self, host: int) -> tuple[str, str]:
+        """Return the fingerprints of the patterns and the rules that were last applied."""
+        patterns, rules = self.db.rows("SELECT patterns, rules FROM hosts WHERE id = ?", (host,))[0]
+        return patterns, rules
+
+    @atomic
+    def set_fingerprints(self, host: int, patterns: str, rules: str) -> None:
+        sql = "UPDATE hosts SET patterns = ?, rules = ? WHERE id = ?"
+        self.db.rows(sql, (patterns, rules, host))
+
+    def replan(self, host: int, plan: Callable[[str, str | None], Plan | None]) -> None:
+        """Apply a changed network file to a host's pages, given each one's URL and old kind.
+
+        A page that nothing matches now leaves the frontier, and keeps what it said.
+        """
+        last = 0
+        while last := self._replan_some(host, plan, last):
+            pass
+
+    @atomic
+    def reset(self, host: int) -> None:
+        """Have the next crawl read all of a host's pages again. Their triples stay until then."""
+        self._lock_out_crawls()
+        self.db.rows(
+            "UPDATE pages SET queued = 1, due_at = NULL, etag = NULL, last_modified = NULL "
+            "WHERE host = ? AND kind IS NOT NULL",
+            (host,),
+        )
+        self.db.rows("DELETE FROM streaks WHERE host = ?", (host,))
+        self.db.rows("UPDATE hosts SET stopped = NULL WHERE id = ?", (host,))
+
+    @atomic
+    def remove(self, host: int) -> None:
+        """Forget a host. Only the history of its triples stays, so that changes can be exported."""
+        revision = self._lock_out_crawls()
+        own = "page IN (SELECT id FROM pages WHERE host = ?)"
+        self.db.rows(
+            f"UPDATE triples SET removed = ? WHERE removed IS NULL AND {own}", (revision, host)
+        )
+        for table in ("links", "texts", "drops"):
+            self.db.rows(f"DELETE FROM {table} WHERE {own}", (host,))
+        sql = "UPDATE pages SET alias = NULL WHERE host = ? AND alias IS NOT NULL RETURNING url"
+        for (url,) in self.db.rows(sql, (host,)):
+            aliases.refresh(self.db, url, revision)
+        self.db.rows("DELETE FROM pages WHERE host = ? AND revision IS NULL", (host,))
+        cleared = (
+            "kind cause run fetched_at due_at etag last_modified fingerprint title "
+            "relevance notes filled"
+        )
+        self.db.rows(
+            "UPDATE pages SET state = 'removed', host = 0, queued = 0, worker = NULL, "
+            f"{', '.join(f'{name} = NULL' for name in cleared.split())}, "
+            "revision = ? WHERE host = ?",
+            (revision, host),
+        )
+        self.db.rows("DELETE FROM streaks WHERE host = ?", (host,))
+        self.db.rows("DELETE FROM hosts WHERE id = ?", (host,))
+
+    def _lock_out_crawls(self) -> int:
+        revision = next_revision(self.db)
+        alive = self.db.now() - LEASE_SECONDS
+        if self.db.shared and self.db.rows("SELECT 1 FROM workers WHERE seen_at > ?", (alive,)):
+            raise ArtNetError(f"A crawl is using {self.db.name}. Stop it first.")
+        return revision
+
+    @atomic
+    def _replan_some(
+        self, host: int, plan: Callable[[str, str | None], Plan | None], after: int
+    ) -> int:
+        next_revision(self.db)
+        rows = self.db.rows(
+            "SELECT id, url, kind, state, queued, fetched_at, fingerprint FROM pages "
+            "WHERE host + 0 = ? AND id > ? ORDER BY id LIMIT 2000",
+            (host, after),
+        )
+        changes: list[tuple[object, ...]] = []
+        for page, url, kind, state, queued, fetched_at, fingerprint in rows:
+            now = plan(url, kind)
+            if now is None:
+                changes.append((None, 0, None, page))
+            elif queued or state == "failed" or (now.fingerprint != fingerprint) or not fetched_at:
+                changes.append((now.kind, 1, None, page))
+            else:
+                changes.append((now.kind, 0, fetched_at + now.revisit, page))
+        self.db.many("UPDATE pages SET kind = ?, queued = ?, due_at = ? WHERE id = ?", changes)
+        return int(rows[-1][0]) if rows else 0

@@ -1,0 +1,132 @@
+-- Format 1. A released format never changes: a change is a new format with a migration.
+-- Written for SQLite; postgresql.py translates the few words that differ.
+-- Times are seconds since 1970. A revision is a time in microseconds that never repeats.
+
+-- Small JSON values: the format, the store's identity, prefixes, a strategy's model.
+CREATE TABLE state (
+    key TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
+
+-- One row. Whoever changes the record takes the next revision first, and so waits its turn.
+CREATE TABLE clock (
+    revision BIGINT NOT NULL
+);
+
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,             -- workers that give the same name share the run
+    started_at DOUBLE PRECISION NOT NULL,
+    ended_at DOUBLE PRECISION,
+    budget BIGINT,
+    requested BIGINT NOT NULL DEFAULT 0,
+    reason TEXT                     -- why it stopped
+);
+
+CREATE TABLE workers (
+    id BIGINT PRIMARY KEY,
+    run BIGINT NOT NULL,
+    seen_at DOUBLE PRECISION NOT NULL
+);
+
+CREATE TABLE hosts (
+    id INTEGER PRIMARY KEY,
+    origin TEXT NOT NULL UNIQUE,
+    patterns TEXT NOT NULL DEFAULT '',  -- fingerprints of the network file as last applied
+    rules TEXT NOT NULL DEFAULT '',
+    ready_at DOUBLE PRECISION NOT NULL DEFAULT 0,
+    worker BIGINT,                  -- who has the one request that the host allows
+    stopped TEXT                    -- why the last run gave up on it
+);
+
+-- Every URL that a pattern matched: the seen-set. Those that are queued are the frontier.
+CREATE TABLE pages (
+    id INTEGER PRIMARY KEY,
+    url TEXT NOT NULL,
+    host BIGINT NOT NULL,
+    kind TEXT,                      -- NULL once no pattern matches it
+    about TEXT,                     -- for a part, its entity
+    parent BIGINT,                  -- the page that led here
+    depth BIGINT NOT NULL,
+    trail TEXT NOT NULL DEFAULT '', -- what the trap detector passed down
+    priority DOUBLE PRECISION NOT NULL DEFAULT 0,
+    notes TEXT,                     -- a strategy's evidence
+    queued SMALLINT NOT NULL DEFAULT 1,
+    worker BIGINT,                  -- who has leased it
+    charged SMALLINT NOT NULL DEFAULT 0,    -- the lease counts toward a budget
+    state TEXT NOT NULL DEFAULT 'new',      -- see State in values.py
+    cause TEXT,
+    run BIGINT,
+    fetched_at DOUBLE PRECISION,    -- when its content was last read or confirmed
+    due_at DOUBLE PRECISION,
+    etag TEXT,
+    last_modified TEXT,
+    fingerprint TEXT,               -- of the rules that it was read under
+    alias TEXT,                     -- its redirect's target, or its canonical URL
+    title TEXT,
+    relevance DOUBLE PRECISION,
+    filled TEXT,                    -- JSON: for each field, whether it found a value
+    revision BIGINT,                -- when what it says last changed
+    UNIQUE (url)
+);
+CREATE INDEX pages_frontier ON pages (host, kind, priority DESC, depth, id)
+    WHERE queued = 1 AND worker IS NULL;
+CREATE INDEX pages_leased ON pages (worker) WHERE worker IS NOT NULL;
+CREATE INDEX pages_due ON pages (host, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX pages_changed ON pages (revision) WHERE revision IS NOT NULL;
+CREATE INDEX pages_alias ON pages /* hash */ (alias) WHERE alias IS NOT NULL;
+
+-- All of a page's links, matched or not: a line each, with a tab between URL and anchor.
+CREATE TABLE links (
+    page INTEGER PRIMARY KEY,
+    targets TEXT NOT NULL
+);
+
+CREATE TABLE texts (
+    page INTEGER PRIMARY KEY,
+    text TEXT NOT NULL
+);
+
+-- Terms are in N-Triples syntax. A row holds from `added` until `removed`, so the graph can be
+-- read as it was at any revision.
+CREATE TABLE triples (
+    id INTEGER PRIMARY KEY,
+    page BIGINT NOT NULL,
+    subject TEXT NOT NULL,
+    predicate TEXT NOT NULL,
+    object TEXT NOT NULL,
+    standing SMALLINT NOT NULL,     -- see Standing in extraction/statements.py
+    added BIGINT NOT NULL,
+    removed BIGINT
+);
+CREATE INDEX triples_page ON triples (page);
+
+-- Each of an entity's other addresses and its IRI, both encoded, with chains followed to the end.
+CREATE TABLE aliases (
+    address TEXT NOT NULL,
+    entity TEXT NOT NULL,
+    added BIGINT NOT NULL,
+    removed BIGINT
+);
+CREATE INDEX aliases_address ON aliases /* hash */ (address);
+CREATE INDEX aliases_entity ON aliases /* hash */ (entity);
+
+CREATE TABLE drops (
+    page BIGINT NOT NULL,
+    reason TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    count BIGINT NOT NULL
+);
+CREATE INDEX drops_page ON drops (page);
+
+-- How each field has fared from one reading to the next, which shows a redesign.
+CREATE TABLE streaks (
+    host BIGINT NOT NULL,
+    kind TEXT NOT NULL,
+    field TEXT NOT NULL,
+    readings BIGINT NOT NULL,
+    fills BIGINT NOT NULL,
+    misses BIGINT NOT NULL,         -- readings since it last found a value
+    losses BIGINT NOT NULL,         -- those of them whose page had a value before
+    PRIMARY KEY (host, kind, field)
+);

@@ -1,0 +1,151 @@
+"""The store as one SQLite file in WAL mode: one crawl at a time, and any number of readers."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from platformdirs import user_cache_path
+
+from artnet.errors import ArtNetError, InputError
+from artnet.store.database import Database, Row, schema
+
+_R = TypeVar("_R")
+
+
+class Sqlite(Database):
+    shared = False
+
+    def __init__(self, path: Path, *, create: bool) -> None:
+        super().__init__()
+        self.name = str(path)
+        self._path = path.expanduser().resolve()
+        self._connections: list[sqlite3.Connection] = []
+        if self._path.is_dir():
+            raise InputError(f"{path} is a folder. A store is a file, such as {path}/artnet.db.")
+        if not self._path.exists():
+            if not create:
+                raise InputError(
+                    f"There is no store at {path}. Make one with `artnet crawl`, "
+                    "or name another with --store."
+                )
+            try:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise ArtNetError(f"{path}: cannot be made: {error.strerror}") from error
+
+    def rows(self, sql: str, values: Sequence[object] = ()) -> list[Row]:
+        try:
+            return self._connection().execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+
+    def stream(self, sql: str, values: Sequence[object] = ()) -> Iterator[Row]:
+        try:
+            cursor = self._connection().execute(sql, values)
+            while rows := cursor.fetchmany(500):
+                yield from rows
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+
+    def many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        try:
+            self._connection().executemany(sql, rows)
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+
+    def write(self, work: Callable[[], _R]) -> _R:
+        connection = self._connection()
+        if connection.in_transaction:
+            return work()
+        self.rows("BEGIN IMMEDIATE")
+        try:
+            result = work()
+            self.rows("COMMIT")
+        except BaseException:
+            connection.rollback()
+            raise
+        return result
+
+    def tables(self) -> set[str]:
+        return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type='table'")}
+
+    def create(self, populate: Callable[[], None]) -> None:
+        def work() -> None:
+            if not self.tables():
+                # Left behind by an earlier store of the same name.
+                shutil.rmtree(self._beside("index"), ignore_errors=True)
+                for statement in schema():
+                    self.rows(statement)
+                populate()
+
+        self.rows("PRAGMA journal_mode = WAL")
+        self.write(work)
+
+    @contextmanager
+    def crawl_lock(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self._beside("lock"), blocking=False, thread_local=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise ArtNetError(
+                f"Another crawl is using {self.name}. Wait for it, give this one another "
+                "--store, or use PostgreSQL, which several crawls can share."
+            ) from None
+        except OSError as error:
+            raise ArtNetError(f"{self.name} cannot be written: {error.strerror}") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def index_folder(self, identity: str) -> Path:
+        if os.access(self._path.parent, os.W_OK):
+            return self._beside("index") / identity
+        return user_cache_path("artnet") / identity
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.pop().close()
+
+    def _beside(self, ending: str) -> Path:
+        return self._path.with_name(f"{self._path.name}.{ending}")
+
+    def _connection(self) -> sqlite3.Connection:
+        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        if connection is None:
+            # On a read-only medium SQLite cannot make the files that WAL readers share.
+            frozen = (
+                not os.access(self._path.parent, os.W_OK) and not Path(f"{self._path}-wal").exists()
+            )
+            uri = self._path.as_uri() + ("?immutable=1" if frozen and self._path.exists() else "")
+            try:
+                connection = sqlite3.connect(
+                    uri, timeout=60, isolation_level=None, check_same_thread=False, uri=True
+                )
+                self._connections.append(connection)
+                # In WAL mode this can lose the last moments to a power cut, but never the file.
+                connection.execute("PRAGMA synchronous = NORMAL")
+                connection.execute("PRAGMA cache_size = -8000")
+                connection.execute("PRAGMA wal_autocheckpoint = 8000")
+                connection.execute("PRAGMA journal_size_limit = 67108864")
+            except sqlite3.Error as error:
+                raise self._explain(error) from error
+            self._local.connection = connection
+        return connection
+
+    def _explain(self, error: sqlite3.Error) -> ArtNetError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_NOTADB:
+            return InputError(f"{self.name} is not an ArtNet store. It was left as it is.")
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            return ArtNetError(
+                f"{self.name}: {error}. What the store held is unharmed. If its disk or the "
+                "temporary folder is full, make room and run the same command again."
+            )
+        return ArtNetError(f"{self.name}: {error}")

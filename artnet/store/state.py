@@ -1,0 +1,22 @@
+"""Small JSON values that a store keeps by key."""
+
+import json
+from typing import Any
+
+from artnet.store.database import Section, atomic
+
+
+class Values(Section):
+    def get(self, key: str, default: Any = None) -> Any:
+        """Return the value under a key."""
+        text = self.db.value("SELECT value FROM state WHERE key = ?", (key,))
+        return default if text is None else json.loads(text)
+
+    @atomic
+    def set(self, key: str, value: Any) -> None:
+        """Keep a value under a key."""
+        self.db.rows(
+            "INSERT INTO state VALUES (?, ?) "
+            "ON CONFLICT (key) DO UPDATE SET value = excluded.value",
+            (key, json.dumps(value)),
+        )

@@ -1,0 +1,92 @@
+"""What goes into the store and what comes out."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from artnet.drops import Drop
+from artnet.extraction.statements import Statement
+
+State = Literal["new", "done", "alias", "gone", "skipped", "failed", "removed"]
+"""How a page's last visit ended. ``removed`` is all that stays of a page whose host was removed."""
+
+
+class Candidate(NamedTuple):
+    """A URL that a pattern matched, on its way to the frontier."""
+
+    url: str
+    origin: str
+    kind: str
+    about: str | None = None
+    """For a part, its entity."""
+
+
+class Lease(NamedTuple):
+    """A page that one worker has taken from the frontier."""
+
+    id: int
+    url: str
+    host: int
+    kind: str
+    about: str | None
+    depth: int
+    trail: str
+    state: State
+    etag: str | None
+    last_modified: str | None
+    fingerprint: str | None
+    alias: str | None
+    filled: str | None
+
+
+@dataclass
+class Content:
+    """What a page said. It replaces all that the page said before."""
+
+    statements: Collection[Statement] | None = ()
+    """None keeps the earlier ones."""
+    links: Sequence[tuple[str, str]] = ()
+    """URL and anchor."""
+    alias: str | None = None
+    title: str | None = None
+    text: str | None = None
+    relevance: float | None = None
+    filled: Mapping[str, bool] = field(default_factory=dict)
+    drops: Sequence[Drop] = ()
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a visit ended."""
+
+    state: State
+    cause: str | None = None
+    """``reason`` or ``reason: detail``."""
+    content: Content | None = None
+    """None keeps what the page said before."""
+    revisit: float = 0.0
+    """Seconds until the page is due again."""
+    fingerprint: str | None = None
+
+
+class PageRecord(NamedTuple):
+    """What the store knows of one page."""
+
+    id: int
+    url: str
+    entity: str
+    """What it describes: its own URL, its canonical URL, or for a part its entity's."""
+    kind: str | None
+    state: State
+    cause: str | None
+    title: str | None
+    relevance: float | None
+    depth: int
+    parent: int | None
+    priority: float
+    notes: str | None
+    run: int | None
+    fetched_at: float | None
+    revision: int | None
