@@ -2,26 +2,28 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-import lxml.html
 from lxml.html import HtmlElement
-from parsel import Selector, SelectorList
-from w3lib.encoding import html_to_unicode
 
 from artnet.errors import RefusedError
 from artnet.rdf.ntriples import language_tag
 from artnet.text import squeeze
-from artnet.web.limits import Limits
+from artnet.web.decoding import decode
+from artnet.web.limits import DEFAULT_LIMITS, Limits
+from artnet.web.parsing import parse
+from artnet.web.prose import main_text, whole_text
 from artnet.web.urls import resolve
 
-_PARSER = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
-_DEFAULT_LIMITS = Limits()
+if TYPE_CHECKING:
+    from parsel import Selector, SelectorList
 
 
 class Page:
     """A fetched or saved page. Treat it, and its tree, as read-only.
 
-    ``headers`` has lower-case names. ``charset`` serves for bytes that declare none.
+    ``headers`` has lower-case names, and a repeated header's values on separate lines.
+    ``charset`` serves for bytes that declare none.
     """
 
     def __init__(
@@ -31,7 +33,7 @@ class Page:
         headers: Mapping[str, str] | None = None,
         *,
         charset: str | None = None,
-        limits: Limits = _DEFAULT_LIMITS,
+        limits: Limits = DEFAULT_LIMITS,
     ) -> None:
         self.body = body
         self.url = url
@@ -39,19 +41,20 @@ class Page:
         self.limits = limits
         self._charset = charset
 
-    @cached_property
+    @property
     def html(self) -> str:
         """The decoded source."""
-        if isinstance(self.body, str):
-            return self.body.removeprefix("\ufeff")
-        content_type = self.headers.get("content-type")
-        return html_to_unicode(content_type, self.body, self._charset or "utf-8")[1]
+        return self._decoded[0]
+
+    @property
+    def encoding(self) -> str:
+        """The name of the Python codec that decoded the source."""
+        return self._decoded[1]
 
     @cached_property
     def tree(self) -> HtmlElement:
-        """The ``<html>`` element."""
-        tree = lxml.etree.fromstring(self.html.encode(errors="replace") or b"<html>", _PARSER)
-        return _PARSER.makeelement("html") if tree is None else tree
+        """The ``<html>`` element. Raises RefusedError if the page nests past its limit."""
+        return parse(self.html, self.limits.nesting)
 
     @cached_property
     def base_url(self) -> str:
@@ -59,41 +62,60 @@ class Page:
         for base in self.tree.iter("base"):
             if (href := base.get("href")) is not None:
                 try:
-                    return resolve(href, self.url)
+                    url = resolve(href, self.url, self.encoding)
                 except RefusedError:
                     break
+                return self.url if url.startswith(("data:", "javascript:")) else url
         return self.url
 
     @cached_property
     def language(self) -> str | None:
         """The language tag that the page declares."""
-        return language_tag(self.tree.get("lang") or self.headers.get("content-language", ""))
+        if declared := self.tree.get("lang") or self.tree.get("xml:lang"):
+            return language_tag(declared)
+        for meta in self.tree.iter("meta"):
+            if meta.get("http-equiv", "").lower() == "content-language":
+                return language_tag(meta.get("content", ""))
+        header = self.headers.get("content-language")
+        return language_tag(header) if header else None
 
     @cached_property
     def title(self) -> str:
         """The text of ``<title>``."""
-        return squeeze(next((t.text_content() for t in self.tree.iter("title")), ""))
+        for title in self.tree.iter("title"):
+            if next(title.iterancestors("svg"), None) is None:
+                return squeeze(whole_text(title))
+        return ""
 
     @cached_property
     def text(self) -> str:
         """What a reader sees of the page's own content, one block a line, without its menus."""
-        return "\n".join(squeeze(e.text_content()) for e in self.tree.iter("h1", "h2", "p", "li"))
+        return main_text(self.tree)
 
-    def css(self, query: str) -> SelectorList[Selector]:
+    def css(self, query: str) -> "SelectorList[Selector]":
         """Select by CSS, as on a Scrapy response."""
         return self._selector.css(query)
 
-    def xpath(self, query: str) -> SelectorList[Selector]:
+    def xpath(self, query: str) -> "SelectorList[Selector]":
         """Select by XPath, as on a Scrapy response."""
         return self._selector.xpath(query)
 
     def resolve(self, href: str) -> str | None:
         """Return an href as an absolute URL, or None if it is not one."""
+        base = self.base_url
         try:
-            return resolve(href, self.base_url)
+            return resolve(href, base, self.encoding)
         except RefusedError:
             return None
 
     @cached_property
-    def _selector(self) -> Selector:
+    def _decoded(self) -> tuple[str, str]:
+        if isinstance(self.body, str):
+            return self.body.removeprefix("\ufeff"), "utf-8"
+        return decode(self.body, self.headers.get("content-type", ""), self._charset)
+
+    @cached_property
+    def _selector(self) -> "Selector":
+        from parsel import Selector
+
         return Selector(root=self.tree, type="html")

@@ -101,7 +101,9 @@ def _normalise(url: str, ignored: Sequence[str]) -> str:
     if query:
         unwanted = _matcher(tuple(ignored))
         pairs = _ESCAPE.sub(_escape, query).split("&")
-        query = "&".join(sorted((p for p in pairs if p and not unwanted.match(_key(p))), key=_order))
+        query = "&".join(
+            sorted((p for p in pairs if p and not unwanted.match(_key(p))), key=_order)
+        )
     return f"{scheme}{host}{path}?{query}" if query else f"{scheme}{host}{path}"
 
 
