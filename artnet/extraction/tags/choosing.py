@@ -45,25 +45,30 @@ _SITE_WIDE = re.compile(
     r"\b(?:popul|trend|top\b|hot\b|all\b|alle\b|browse|beliebt|häufig|meist|aktuell|cloud|nuage"
     r"|nube|nuvem|tendenc|oblíben|nejčast|популярн|облако)|wolke|cloud|热门|人気"
 )
+_HOME = re.compile(r"(?:https?://[^/]+)?/|https?://[^/]+")
+_SITE_TITLE = re.compile("(?:site|blog)[-_]?(?:title|name)|logo")
 _FONT_SIZE = re.compile(r"font-size:\s*([\d.]+)")
 _DIGITS = re.compile(r"\d+")
 
 
 def shown_tags(page: Page, keywords: Keywords) -> list[Tag]:
     """Return the tags that a reader sees on the main item."""
-    lists = find_lists(page) if may_show_tags(page.html) else []
-    if not lists:
-        return []
-    item = _MainItem(page, keywords, lists)
-    scored = [(item.score(found), found) for found in lists]
-    needed = max(ENOUGH, min(_CERTAIN, max(score for score, _ in scored)) - 1)
+    scored: list[tuple[int, TagList]] = []
+    item = None
+    for lists in find_lists(page) if may_show_tags(page) else ():
+        if lists:
+            item = item or _MainItem(page, keywords)
+            scored = item.judge(lists)
+            if max(score for score, _ in scored) > ENOUGH:
+                break
+    needed = max(ENOUGH, min(_CERTAIN, max((score for score, _ in scored), default=0)) - 1)
     return [tag for score, found in scored if score >= needed for tag in found.tags()]
 
 
 class _MainItem:
     """Where a page's main item lies, and what is known of it."""
 
-    def __init__(self, page: Page, keywords: Keywords, lists: list[TagList]) -> None:
+    def __init__(self, page: Page, keywords: Keywords) -> None:
         self._page = page
         self._keywords = keywords
         self._prose = _main_prose(page)
@@ -74,24 +79,34 @@ class _MainItem:
             if start is not None
             for element in (start, *start.iterancestors())
         }
-        self._paths = {found.holder: self._path(found.holder) for found in lists}
-        self._repeats = Counter(_pattern(path) for path in self._paths.values())
 
-    def score(self, found: TagList) -> int:
-        """Weigh the signs for a list against what its place and its look say."""
-        path = self._paths[found.holder]
+    def judge(self, lists: list[TagList]) -> list[tuple[int, TagList]]:
+        """Weigh the signs for each list against what its place and its look say."""
+        paths = {found.holder: self._path(found.holder) for found in lists}
+        patterns = {holder: _pattern(path) for holder, path in paths.items()}
+        repeats = Counter(patterns.values())
+        return [
+            (self._score(found, paths[found.holder], repeats[patterns[found.holder]]), found)
+            for found in lists
+        ]
+
+    def _score(self, found: TagList, path: list[HtmlElement], repeats: int) -> int:
         score = min(_CERTAIN, sum(found.signs.values())) - self._misplaced(path)
-        if score < ENOUGH - 3 or self._in_teaser(path) or self._leads_away(found):
-            return 0
-        if len(path) > 1 and self._repeats[_pattern(path)] > 2:
-            score -= 3
+        if score < ENOUGH - 2 or self._in_teaser(path) or self._leads_away(found):
+            return -1
+        if len(path) > 1 and repeats > 2:
+            score -= 4
+        if found.signs == {"label": 2} and len(path) > 3 and not self._within_article(path[-1]):
+            score -= 1
         if _looks_site_wide(found):
             score -= 3
         if not found.signs.keys() & {"rel", "label"}:
             score -= 3 * _in_sentence(found) + (len(found.items) == 1 and len(found.signs) == 1)
-        if score < ENOUGH - 3:
-            return 0
+        if score < ENOUGH - 2 or score >= _CERTAIN - 1 and "rel" in found.signs:
+            return score
         labels = [clean_label(tag.label) for tag in found.tags()]
+        if "rel" not in found.signs and sum(len(x.split()) for x in labels) > 4 * len(labels):
+            return score - 3  # These are headlines.
         if 2 * sum(spelling_key(label) in self._declared for label in labels) > len(labels):
             return score + 2
         if score == ENOUGH - 1 and len(labels) > 1:
@@ -144,11 +159,11 @@ class _MainItem:
         return False
 
     def _leads_away(self, found: TagList) -> bool:
-        """Tell whether links with nothing but a tag-like address are another site's."""
-        if found.signs.keys() != {"url"}:
+        """Tell whether links with only one sign, and that not ``rel``, go to another site."""
+        if len(found.signs) > 1 or "rel" in found.signs or not found.items:
             return False
         target = self._page.resolve(found.items[0].get("href", "")) or ""
-        return _site(target) != _site(self._page.url)
+        return target.startswith("http") and _site(target) != _site(self._page.url)
 
     @cached_property
     def _declared(self) -> set[str]:
@@ -171,8 +186,16 @@ def _headline(page: Page, keywords: Keywords) -> HtmlElement | None:
     for heading in islice(page.tree.iter("h1", "h2", "h3"), 40):
         text = text_of(heading).casefold()
         if len(text) > longest and text in title and (heading.tag == "h1" or len(text) > 10):
-            best, longest = heading, len(text)
-    return next(page.tree.iter("h1"), None) if best is None else best
+            if not _names_the_site(heading):
+                best, longest = heading, len(text)
+    first = (heading for heading in page.tree.iter("h1") if not _names_the_site(heading))
+    return next(first, None) if best is None else best
+
+
+def _names_the_site(heading: HtmlElement) -> bool:
+    links = (*heading.iter("a"), *heading.iterancestors("a"))
+    home = any(_HOME.fullmatch(link.get("href", "")) for link in links)
+    return home or _SITE_TITLE.search(heading.get("class", "")) is not None
 
 
 def _main_prose(page: Page) -> HtmlElement | None:

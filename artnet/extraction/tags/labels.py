@@ -71,3 +71,20 @@ def _beside(item: HtmlElement) -> int | None:
 
 def _number(text: str) -> int:
     return int(re.sub(r"\D", "", text))
+
+
+def holder_of(item: HtmlElement) -> HtmlElement:
+    """Return the nearest element that holds more than this one item and its count."""
+    for _ in range(4):
+        holder = item.getparent()
+        if holder is None:
+            break
+        if holder.tag in ("ul", "ol", "p", "body") or len(holder) > 4:
+            return holder
+        if not is_filler(holder.text) or not is_filler(item.tail):
+            return holder
+        for child in holder:
+            if child is not item and not is_filler(text_of(child)):
+                return holder
+        item = holder
+    return item

@@ -1,99 +1,94 @@
-"""The words by which sites mark tags, in many languages, and how much each says.
-
-A strong sign is used for little else. A weak one also names sections and menus.
-"""
+"""The signs of tags in a page's texts, class names and links, and how much each says."""
 
 import re
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any
 
 import re2
 
+from artnet.extraction.tags.words import STRONG_LABELS, STRONG_WORDS, WEAK_LABELS, WEAK_WORDS
 from artnet.text import squeeze
+from artnet.web.page import Page
 
 NONE, WEAK, STRONG = 0, 1, 2
 
-# What stands before a list of tags, in lower case.
-_STRONG_LABELS = (
-    "tags?|tag list|hashtags|key ?words?|index terms|labels|tagged(?: with| as| in| under)?"
-    "|(?:article|post|story|page|related|user|product|video|photo|recipe) (?:tags|keywords)"
-    "|tags (?:for|in) this [a-z]+|popular user-defined tags for this product"
-    "|schlagw(?:ort|orte|örter|oerter)|stichw(?:ort|orte|örter)|schlüssel(?:wörter|worte|begriffe)"
-    "|verschlagwortet(?: mit)?|getaggt(?: mit)?|markiert mit"
-    "|mots?[- ]cl(?:é|e|ef)s?(?: associés)?|[ée]tiquettes?|libellés|(?:tagué|marqué) avec|étiqueté"
-    "|etiquetas?|etiquetad[oa](?: como| con| en)?|palabras? claves?|palavras?[- ]chaves?|marcadores"
-    "|etiquetes|paraules clau|etichette|etichete|parole chiave|taggato|cuvinte[- ]cheie"
-    "|trefwoorden|sleutelwoorden|getagd(?: met)?|taggar|tagger|etiketter|nyckelord|nøkkelord"
-    "|nøgleord|emneord|stikkord|avainsanat|asiasanat|tunnisteet|sildid|märksõnad|žymos|žymės|birkas"
-    "|[šs]t[íi]tky|štítek|tagy|klíčová slova|kľúčové slová|značky|tagi|słowa kluczowe|etykiety"
-    "|c[íi]mk[ée]k?|kulcsszavak|oznake|tagovi|ključne (?:riječi|reči|besede)"
-    "|etiket(?:ler)?|anahtar kelimeler|kata kunci|từ khóa|từ khoá|thẻ|ετικέτες|λέξεις[- ]κλειδιά"
-    "|т[еэ]ги|метки|ярлыки|ключевые слова|мітки|позначки|ключові слова|тагове|етикети|ознаке"
-    "|タグ|キーワード|ラベル|标签|標籤|关键词|关键字|關鍵字|關鍵詞|태그|키워드|แท็ก|ป้ายกำกับ|टैग्स|टैग|ট্যাগ"
-    "|وسوم|الوسوم|(?:ال)?كلمات (?:ال)?(?:مفتاحية|دلالية)|برچسب.?ها|کلیدواژه.?ها|תגיות|תגים"
+_LABELS = f"{STRONG_LABELS}|{WEAK_LABELS}"
+_WORDS = f"{STRONG_WORDS}|{WEAK_WORDS}"
+_LABEL = (
+    rf"(?:.*[|·•–—] )?\W*(?:({STRONG_LABELS})|{WEAK_LABELS})(?:\(s\))?(?: \(\d+\))?[\s›»>→.…-]*"
 )
-_WEAK_LABELS = (
-    "(?:related |article |explore |more )?topics|topic|subjects?|themes|label|filed (?:under|in)"
-    "|(?:read |see |explore )?more (?:on|about)(?: these topics)?|in this (?:article|story)"
-    "|topics (?:in this (?:article|story)|mentioned|covered)|explore more on these topics"
-    "|(?:verwandte |weitere )?themen|thema|mehr zu (?:den|diesen) themen|mehr zum thema"
-    "|themen (?:in diesem artikel|des artikels|folgen)"
-    "|(?:thèmes|sujets|thématiques)(?: associée?s| liée?s)?|en savoir plus sur"
-    "|temas(?: relacionados)?|archivado en|más (?:información )?sobre|en esta nota|tópicos|assuntos"
-    "|(?:saiba )?mais sobre|temes|argomenti|temi|onderwerpen|(?:lees )?meer over|ämnen|emner|aiheet"
-    "|(?:související )?témata|témy|tematy|témák|teme|konular|topik|θέματα|темы|теми"
+_WORD = rf"(?<![a-z])(?:({STRONG_WORDS})|{WEAK_WORDS})(?![a-z])"
+_ADDRESS = (
+    rf"(?:^|[/?&;_-])(?:({STRONG_WORDS}|label)|{WEAK_WORDS})(?:_?id|\[\]|%5b%5d)?"
+    r"(?:[/=:]|\.\w+\?)[^/&#?\"'<>\s]"
 )
-# Words of class names and path segments.
-_STRONG_WORDS = (
-    "tags?|tagged|taglist|taglinks?|tagbox|tagcloud|(?:post|entry|article|news|blog|meta|hash)tags?"
-    "|keywords?|schlagw[oe]+rte?r?|stichw[oe]+rte?r?|mots?[-_]?cles?|etiquettes?|etiquetas?"
-    "|etichett[ae]|etichet[ae]|etiket(?:ler|ter|t)?|palabras?[-_]?claves?|palavras?[-_]?chaves?"
-    "|trefwoord(?:en)?|stitky|stitek|tag[iy]|tagg(?:ar|er)?|cimkek?|oznak[ae]|avainsana|metk[ai]"
-)
-_WEAK_WORDS = (
-    "topics?|subjects?|labels|terms|them(?:a|en)|temas?|temat[ay]?|sujets?|argoment[io]|assuntos?"
-    "|onderwerp(?:en)?|topik|chips"
-)
-
-_LABEL = re.compile(
-    rf"(?:.*[|·•–—] )?\W*(?:({_STRONG_LABELS})|{_WEAK_LABELS})(?:\(s\))?(?: \(\d+\))?\W*"
-)
-_WORD = re.compile(rf"(?<![a-z])(?:({_STRONG_WORDS})|{_WEAK_WORDS})(?![a-z])")
 _OTHER_USE = re.compile(
     r"(?:price|sale|version|git|release|html|xml|sgml|hljs|token|cm|ad|live|no|has|with)[-_ ]tags?"
-    r"|tag[-_]?(?:line|manager|name|input)|terms[-_](?:of|and|cond)|.*\b(?:hentry|type-post)\b.*"
+    r"|tag[-_]?(?:line|manager|name|input)|terms[-_](?:of|and|cond)|^.*\b(?:hentry|type-post)\b.*"
 )
-_ADDRESS = re.compile(
-    rf"(?:^|[/?&;:])(?:\w+[-_])?(?:({_STRONG_WORDS}|label)|{_WEAK_WORDS})(?:_?id|\[\]|%5b%5d)?"
-    r"(?:[/=:]|\.\w+\?)[^/&#?]"
-)
-_CATEGORY = re.compile(r"(?:^|[/?&])(?:[ck]ategor\w+|cat|rubri\w+|author|autor)[/=]")
+_CATEGORY = re.compile(r"(?:^|[/?&_-])(?:[ck]ategor\w+|cat|rubri\w+|author|autor)[/=]")
 _HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
+_COLON = re.compile("[:：]")
+
+NAMING = ("class", "id", "itemprop", "aria-label", "data-testid", "data-component")
+"""The attributes that name an element."""
+
+# RE2 runs all the words as one automaton, so these sieves pass over a page several times as fast
+# as Python can look at its elements. They let a little too much through.
+_NAME_SIEVE = rf"(?:[^A-Za-z<>](?i:{_WORDS})|[a-z](?:Tags?|Keywords?|Topics?))[^a-z]"
+_GAP = r"(?:[^\w<>\x00]|&#?\w+;)*"
+_ESCAPED_LABELS = re.sub(
+    r"\[[^]]*[à-ž ][^]]*\]|[à-ž ]", lambda letter: rf"(?:{letter[0]}|&#?\w+;|\s+)", _LABELS
+).replace("|etiket(", "|et[iİ]ket(")
+_LABEL_SIEVE = rf"[>|·•–—\x00]{_GAP}(?i:{_ESCAPED_LABELS})(?:\(\w+\))?{_GAP}[<:：(\x00]"
+_PAGE_SIEVE = (
+    rf"\s(?i:{'|'.join(NAMING)}|rel)\s*(?:=\s*[\"'][^\"'<>]*|=)?{_NAME_SIEVE}"
+    rf"|(?i:href\s*=\s*[\"']?[^\"'<>\s]*{_ADDRESS.replace('^|[', '[=' + chr(34), 1)})"
+    rf"|{_LABEL_SIEVE}"
+)
 
 
-def may_show_tags(html: str) -> bool:
+def may_show_tags(page: Page) -> bool:
     """Tell in one quick pass whether the source holds any sign at all."""
-    return _any_sign().search(html.encode(errors="replace")) is not None
+    ready = isinstance(page.body, bytes) and page.encoding == "utf-8"
+    source = page.body if ready else page.html.encode(errors="replace")
+    return _sieve(_PAGE_SIEVE).search(source) is not None
 
 
-@lru_cache(maxsize=8192)
+def label_signs(texts: Iterable[str]) -> dict[str, int]:
+    """Return those of the texts that introduce a list of tags, with their weights."""
+    return _sift(
+        texts, _LABEL_SIEVE, lambda text: len(text) < 400 and label_sign(split_label(text)[0])
+    )
+
+
+def name_signs(names: Iterable[str]) -> dict[str, int]:
+    """Return those of the class names or ids that speak of tags, with their weights."""
+    return _sift(set(names), _NAME_SIEVE, name_sign)
+
+
+def address_signs(hrefs: Iterable[str]) -> dict[str, int]:
+    """Return those of the links that look like a tag's page, with their weights."""
+    sieve = f"(?i){_ADDRESS}".replace("^|[", r"[\x00", 1)
+    return _sift(hrefs, sieve, lambda href: _heaviest(_ADDRESS, href.lower()))
+
+
+def split_label(text: str) -> list[str]:
+    """Split ``Tags: a, b`` at its first colon, if it has one."""
+    return _COLON.split(text, 1)
+
+
 def label_sign(text: str) -> int:
     """Weigh a text as the heading of a list of tags."""
-    return _weight(_LABEL.fullmatch(squeeze(text).lower().replace("\u0307", "")))
+    label = squeeze(text).lower().replace("\u0307", "").rstrip(":：")
+    return _weight(_compiled(_LABEL).fullmatch(label)) if len(label) < 50 else NONE
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def name_sign(name: str) -> int:
     """Weigh a class name or an id."""
-    words = _OTHER_USE.sub("", name_words(name))
-    return max(map(_weight, _WORD.finditer(words)), default=NONE)
-
-
-def address_sign(href: str) -> int:
-    """Weigh a link as the address of one tag's page."""
-    if not _any_word().search(href.encode(errors="replace")):
-        return NONE
-    return max(map(_weight, _ADDRESS.finditer(href.lower())), default=NONE)
+    return _heaviest(_WORD, _OTHER_USE.sub("", name_words(name)))
 
 
 def is_category(href: str) -> bool:
@@ -103,27 +98,36 @@ def is_category(href: str) -> bool:
 
 def name_words(name: str) -> str:
     """Return a class name in lower case, with ``postTags`` as ``post-tags``."""
-    return _HUMP.sub("-", name).lower()
+    return name if name.islower() else _HUMP.sub("-", name).lower()
+
+
+def _sift(values: Iterable[str], sieve: str, weigh: Callable[[str], int]) -> dict[str, int]:
+    # No parsed text holds a NUL, so it can stand between the values.
+    joined = "\0\0".join(["", *values, ""]).encode(errors="replace")
+    signs = {}
+    position = 0
+    while found := _sieve(sieve).search(joined, position):
+        middle = found.start() + 1
+        middle += joined[middle] == 0
+        start, position = joined.rfind(0, 0, middle) + 1, joined.find(0, middle)
+        value = joined[start:position].decode()
+        if weight := weigh(value):
+            signs[value] = weight
+    return signs
+
+
+def _heaviest(pattern: str, text: str) -> int:
+    return max(map(_weight, _compiled(pattern).finditer(text)), default=NONE)
 
 
 def _weight(found: re.Match[str] | None) -> int:
     return NONE if found is None else STRONG if found[1] else WEAK
 
 
-@cache
-def _any_word() -> Any:
-    return re2.compile(f"(?i){_STRONG_WORDS}|{_WEAK_WORDS}|label".encode())
+# Compiling takes some milliseconds, which a crawl that meets no tags need not spend.
+_compiled = cache(re.compile)
 
 
 @cache
-def _any_sign() -> Any:
-    # RE2 runs all the words as one automaton, several times as fast as a walk over the tree.
-    words = f"{_STRONG_WORDS}|{_WEAK_WORDS}|label"
-    labels = f"{_STRONG_LABELS}|{_WEAK_LABELS}"
-    labels = re.sub(r"\[.*?\]|([à-ž ])", lambda c: f"(?:{c[0]}|&#?\\w+;|\\s+)", labels)
-    attribute = r"\s(?:class|id|rel|href|itemprop|aria-label|data-[a-z-]+)\s*=\s*[\"']?[^\"'<>]*"
-    gap = r"(?:[^\w<>]|&#?\w+;)*"
-    return re2.compile(
-        rf"{attribute}(?:(?i:[^a-z<>](?:{words}))|(?i:[\"'=](?:{words}))|Tag|Keyword|Topic)"
-        rf"|(?i:(?:=[\"']?(?:{words})[^a-z])|[>|·•–—]{gap}(?:{labels})(?:\(\w+\))?{gap}[<:：(])".encode()
-    )
+def _sieve(pattern: str) -> Any:
+    return re2.compile(pattern.encode())

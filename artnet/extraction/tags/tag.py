@@ -61,7 +61,11 @@ def clean_label(text: str) -> str:
     """Return a label without a hash sign, list punctuation or characters that cannot be seen."""
     label = squeeze(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
     label = label.strip(_PUNCTUATION).lstrip("#＃ ")
-    return label if any(unicodedata.category(c)[0] in "LN" or c > "☀" for c in label) else ""
+    return (
+        label
+        if any(unicodedata.category(c)[0] in "LN" or (c > "☀" and c != "\ufffd") for c in label)
+        else ""
+    )
 
 
 def spelling_key(label: str) -> str:
