@@ -19,6 +19,8 @@ DAY = 86_400.0
 SOURCE_REVISIT = 30 * DAY
 ENTITY_REVISIT = 365 * DAY
 SYNTAXES = ("json-ld", "microdata", "rdfa", "opengraph", "dublin-core", "microformats")
+OPTIONAL_SYNTAXES = ("citations",)
+"""Those that are read only where a file names them."""
 
 Role = Literal["source", "entity", "part"]
 

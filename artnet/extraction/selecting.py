@@ -1,0 +1,156 @@
+"""What a rule finds on a page: elements, and their texts."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from artnet.errors import RefusedError
+from artnet.network.rules import Rule
+from artnet.text import squeeze
+from artnet.web.page import Page
+
+_BLOCKS = frozenset(
+    """address article aside blockquote br caption dd details div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table
+    td th title tr ul""".split()  # noqa: SIM905
+)
+_UNSEEN = frozenset(("script", "style", "template", "noscript"))
+_VALUE_ATTRIBUTES = {"meta": "content", "img": "alt", "input": "value"}
+_TYPED_ATTRIBUTES = {"time": "datetime", "data": "value", "meter": "value"}
+_INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
+
+
+class Found(NamedTuple):
+    """A text that a rule found, and the element that it came from, if it came from one."""
+
+    text: str
+    element: HtmlElement | None
+
+
+def element_text(element: HtmlElement) -> str:
+    """Return an element's text as a rule sees it: no scripts, and one space between words."""
+    return _clean(" ".join(_lines(element)))
+
+
+def texts(context: Page | HtmlElement, rules: Sequence[Rule]) -> list[str]:
+    """Return the distinct texts of the first rule that finds any, before ``as`` converts them.
+
+    Those of a link rule are addresses as the page writes them. Raise RefusedError if XPath fails.
+    """
+    root, url = (context.tree, context.url) if isinstance(context, Page) else (context, "")
+    for rule in rules:
+        if rule.all:
+            result = [text for member in rule.all for text in texts(context, [member])]
+        else:
+            result = [found.text for found in find(root, rule, url)]
+        if result:
+            return result[:1] if rule.first else list(dict.fromkeys(result))
+    return []
+
+
+def elements(context: Page | HtmlElement, rules: Sequence[Rule]) -> list[HtmlElement]:
+    """Return the elements of the first rule that selects any. Raise RefusedError if XPath fails."""
+    root, url = (context.tree, context.url) if isinstance(context, Page) else (context, "")
+    for rule in rules:
+        if rule.all:
+            result = [element for member in rule.all for element in elements(context, [member])]
+        else:
+            result = [node for node in select(root, rule, url) if not isinstance(node, str)]
+        if result:
+            return result[:1] if rule.first else result
+    return []
+
+
+def select(root: HtmlElement, rule: Rule, url: str) -> list[HtmlElement | str]:
+    """Return what a rule's selector matches; with no selector, that is the root itself."""
+    if rule.selector is None:
+        return [root]
+    try:
+        result = rule.selector(root, url=url)
+    except (etree.XPathError, re.error, TypeError, ValueError) as error:
+        raise RefusedError("selector failed", f"{rule.css or rule.xpath}: {error}") from None
+    if isinstance(result, list):
+        return [n if isinstance(n, str) or isinstance(n.tag, str) else n.text or "" for n in result]
+    if isinstance(result, bool):
+        return [str(result).lower()]
+    if isinstance(result, float):
+        return [] if result != result else [str(result).removesuffix(".0")]  # NaN is no match.
+    return [str(result)]
+
+
+def find(root: HtmlElement, rule: Rule, url: str) -> Iterator[Found]:
+    """Yield each text that a rule finds under an element."""
+    for node in select(root, rule, url):
+        element = None if isinstance(node, str) else node
+        if rule.value is not None and rule.attr is None and rule.regex is None:
+            if element is not None or node not in ("", "false"):
+                yield Found(rule.value, element)
+            continue
+        whole = node if isinstance(node, str) else _content(node, rule)
+        for piece in rule.separator.split(whole) if rule.separator else (whole,):
+            for text in _matches(_clean(piece), rule):
+                if text:
+                    yield Found(rule.value or text, element)
+
+
+def shown_text(element: HtmlElement, rule: Rule) -> str:
+    """Return an element's text, without what the rule leaves out, with a line for each block."""
+    unwanted = set(rule.unwanted(element)) if rule.unwanted else ()
+    return "\n".join(filter(None, map(squeeze, _lines(element, unwanted))))
+
+
+def _content(element: HtmlElement, rule: Rule) -> str:
+    if rule.attr is not None:
+        return element.get(rule.attr, "")
+    if rule.value_type == "link" and rule.value is None:
+        if address := element.get("href") or element.get("src"):
+            return address
+        if not rule.regex and (anchor := element.find(".//a[@href]")) is not None:
+            return anchor.get("href", "")
+    elif rule.value_type != "text" and not rule.regex:
+        name = _TYPED_ATTRIBUTES.get(str(element.tag), "content")
+        if exact := element.get(name):
+            return exact
+    if element.tag in _VALUE_ATTRIBUTES:
+        return element.get(_VALUE_ATTRIBUTES[str(element.tag)], "")
+    return shown_text(element, rule)
+
+
+def _matches(text: str, rule: Rule) -> Iterator[str]:
+    if rule.matcher is None:
+        yield text
+        return
+    for match in rule.matcher.finditer(text):
+        if rule.rewrite is not None:
+            yield match.expand(rule.rewrite).strip() if match[0] else ""
+        elif rule.matcher.groups:
+            yield next((group for group in match.groups() if group is not None), "").strip()
+        else:
+            yield match[0].strip()
+
+
+def _clean(text: str) -> str:
+    return squeeze(text if text.isascii() else _INVISIBLE.sub("", text))
+
+
+def _lines(element: HtmlElement, unwanted: Container[HtmlElement] = ()) -> list[str]:
+    if not len(element):
+        return [element.text or ""]
+    lines: list[list[str]] = [[element.text or ""]]
+    # A stack, as pages nest deeper than Python recurses. None stands for a line break.
+    pending: list[HtmlElement | str | None] = list(reversed(element))
+    while pending:
+        node = pending.pop()
+        if node is None:
+            lines.append([])
+        elif isinstance(node, str):
+            lines[-1].append(node)
+        else:
+            pending.append(node.tail or "")
+            if isinstance(node.tag, str) and node.tag not in _UNSEEN and node not in unwanted:
+                edge = None if node.tag in _BLOCKS else ""
+                pending += (edge, *reversed(node), node.text or "", edge)
+    return ["".join(line) for line in lines]

@@ -1,0 +1,42 @@
+"""Text from a page as a typed value. What could be read in two ways is refused, not guessed."""
+
+from collections.abc import Callable
+
+from artnet.errors import RefusedError
+from artnet.extraction.values.booleans import read_boolean
+from artnet.extraction.values.dates import read_date, read_datetime, read_year
+from artnet.extraction.values.durations import read_duration
+from artnet.extraction.values.numbers import read_decimal, read_integer
+from artnet.rdf.terms import Iri, Literal
+from artnet.rdf.vocabulary import XSD, fold_schema
+from artnet.web.page import Page
+
+_READERS: dict[str, tuple[Callable[[str, str | None], str], Iri]] = {
+    "integer": (read_integer, XSD.integer),
+    "decimal": (read_decimal, XSD.decimal),
+    "boolean": (read_boolean, XSD.boolean),
+    "year": (read_year, XSD.gYear),
+    "date": (read_date, XSD.date),
+    "datetime": (read_datetime, XSD.dateTime),
+    "duration": (read_duration, XSD.duration),
+}
+_LONGEST = 400
+"""No typed value is written in more characters; such a text is a wrong selector's."""
+
+
+def convert(text: str, value_type: str, language: str | None) -> Literal:
+    """Return a text as any value type but ``link``, in canonical form, or raise RefusedError."""
+    if value_type == "text":
+        return Literal(text, None, language)
+    if len(text) > _LONGEST:
+        raise RefusedError(f"too long for a {value_type}", text[:_LONGEST])
+    read, datatype = _READERS[value_type]
+    return Literal(read(text, language), datatype)
+
+
+def link_target(href: str, page: Page) -> Iri:
+    """Return an href as an absolute IRI, or raise RefusedError if it leads nowhere."""
+    url = None if href == "#" else page.resolve(href)
+    if url is None or url.startswith(("javascript:", "data:", "blob:", "about:", "file:")):
+        raise RefusedError("not a link", href)
+    return fold_schema(url)

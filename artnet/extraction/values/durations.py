@@ -1,0 +1,117 @@
+"""Lengths of time, in words, as a clock shows them, or in ISO 8601."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+from artnet.errors import RefusedError
+from artnet.extraction.values.languages import WIDESPREAD, locale_of, plain
+from artnet.extraction.values.numbers import NUMBER, parse_digits, write_decimal
+
+_MONTHS = {"year": 12, "month": 1}
+_SECONDS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
+_UNITS = (*_MONTHS, *_SECONDS)
+_AMOUNT = r"(?:(\d+(?:[.,]\d+)?){})?"
+_ISO = re.compile(
+    f"p{''.join(map(_AMOUNT.format, 'ymwd'))}(?:t{''.join(map(_AMOUNT.format, 'hms'))})?"
+)
+_CLOCK = re.compile(r"(?<![\d:])(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?![\d:]) ?([^\W\d]*)")
+_PIECE = re.compile(rf"({NUMBER})[ -]?(''|['\"′]|[^\s\d.,;:()/\[\]–-]*)")
+_EVERYWHERE = {
+    "h": "hour", "hr": "hour", "hrs": "hour", "min": "minute", "mins": "minute", "mn": "minute",
+    "'": "minute", "′": "minute", "s": "second", "sec": "second", "''": "second", '"': "second",
+    "m": "minute",
+}  # fmt: skip
+
+
+def read_duration(text: str, language: str | None) -> str:
+    """Return a length of time as an ``xsd:duration`` in canonical form."""
+    words = plain(text).replace("′′", "''")
+    if (iso := _ISO.fullmatch(words)) and any(iso.groups()):
+        amounts = {u: _decimal(n) for u, n in zip(_UNITS, iso.groups(), strict=True) if n}
+    elif clocks := _CLOCK.findall(words):
+        amounts = _clock(clocks, text, language)
+    else:
+        amounts = _spoken(words, text, language)
+    months = sum((n * _MONTHS.get(unit, 0) for unit, n in amounts.items()), Decimal())
+    seconds = sum((n * _SECONDS.get(unit, 0) for unit, n in amounts.items()), Decimal())
+    if not amounts or months != int(months) or max(months, seconds) > 10**15:
+        raise RefusedError("not a duration", text)
+    return write_duration(int(months), seconds)
+
+
+def write_duration(months: int, seconds: Decimal) -> str:
+    """Return the one spelling that XML Schema gives a duration."""
+    minutes, rest = divmod(abs(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+
+    def spelt(letters: str, *amounts: int | Decimal) -> str:
+        pairs = zip(amounts, letters, strict=True)
+        return "".join(f"{write_decimal(Decimal(n))}{letter}" for n, letter in pairs if n)
+
+    date, time = spelt("YMD", *divmod(months, 12), days), spelt("HMS", hours, minutes, rest)
+    sign = "-" if seconds < 0 else ""
+    return f"{sign}P{date}{'T' if time else ''}{time}" if date or time else "PT0S"
+
+
+def _decimal(digits: str) -> Decimal:
+    return Decimal(digits.replace(",", "."))
+
+
+def _clock(clocks: list[tuple[str, ...]], text: str, language: str | None) -> dict[str, Decimal]:
+    if len(clocks) > 1:
+        raise RefusedError("several durations", text)
+    first, second, third, word = clocks[0]
+    unit = "hour" if third else _unit(word, language)
+    if unit not in ("hour", "minute"):
+        raise RefusedError("ambiguous duration", text)  # 2:22 is a film or a song.
+    amounts = zip(_UNITS[_UNITS.index(unit) :], (first, second, third), strict=False)
+    return {unit: _decimal(digits) for unit, digits in amounts if digits}
+
+
+def _spoken(words: str, text: str, language: str | None) -> dict[str, Decimal]:
+    amounts: dict[str, Decimal] = {}
+    before, end = None, 0
+    for piece in _PIECE.finditer(words):
+        unit = _unit(piece[2], language)
+        if unit is None and not piece[2]:
+            rest = words[piece.end() :]
+            if re.match(r" ?[-–—x×/] ?\d| to \d", rest):
+                raise RefusedError("several durations", text)
+            if before == "hour" and piece.start() - end <= 1 and len(piece[1]) <= 2:
+                unit = "minute"  # 2h22
+        if piece[2] in ("x", "×"):
+            raise RefusedError("several durations", text)
+        if unit is None:
+            continue
+        if before and _UNITS.index(unit) <= _UNITS.index(before):
+            raise RefusedError("several durations", text)
+        if (amount := parse_digits(piece[1], language)) is None:
+            return {}
+        amounts[unit], before, end = amount, unit, piece.end()
+    return amounts
+
+
+def _unit(word: str, language: str | None) -> str | None:
+    if not word or word in _EVERYWHERE:
+        return _EVERYWHERE.get(word)
+    if locale_of(language):
+        return _unit_words(language).get(word) or _unit_words("en").get(word)
+    meanings = {_unit_words(each).get(word) for each in WIDESPREAD} - {None}
+    return meanings.pop() if len(meanings) == 1 and (len(word) > 2 or word > "\u2e80") else None
+
+
+@lru_cache(maxsize=64)
+def _unit_words(language: str) -> dict[str, str]:
+    from babel.units import format_unit
+
+    locale, words = locale_of(language), {}
+    # Shorter units come later, and so win a letter that two share.
+    for unit in _UNITS:
+        for length in ("narrow", "short", "long"):
+            for amount in (1, 2, 3, 5, 21, 100, Decimal("1.5")):
+                spelt = plain(format_unit(amount, f"duration-{unit}", length, locale=locale))
+                if found := _PIECE.search(spelt):
+                    words[found[2]] = unit
+    return words

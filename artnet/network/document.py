@@ -1,0 +1,195 @@
+"""A network file's values, each with its line, and the mistakes found in them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+
+from artnet.errors import InputError, nearest
+from artnet.network.schema import KEYS, REQUIRED
+from artnet.network.syntax import compose
+from artnet.rdf.vocabulary import PREFIXES
+
+_T = TypeVar("_T")
+_D = TypeVar("_D")
+_DEEPEST = 40
+_TIGHT_COMMENT = re.compile(r" +#[^\s#]")
+
+
+class MistakeError(Exception):
+    """A value is wrong. The message gives the cause and the way out; its entry gives the line."""
+
+
+@dataclass
+class Document:
+    """One network file while it is being read."""
+
+    name: str
+    folder: Path
+    """Where the ontologies and scrapers that it names are looked for."""
+    prefixes: dict[str, str] = field(default_factory=lambda: dict(PREFIXES))
+    mistakes: set[tuple[int, str]] = field(default_factory=set)
+
+    def root(self, text: str) -> Entry:
+        """Parse the file's text."""
+        return Entry(self, compose(text, self.name), "the file", 0)
+
+    def report(self) -> list[str]:
+        """Return a line for each mistake, in the file's order."""
+        return [f"{self.name}:{line}: {cause}" for line, cause in sorted(self.mistakes)]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A value in the file, and the key that it stands under."""
+
+    document: Document
+    node: yaml.Node
+    key: str
+    depth: int
+    key_node: yaml.Node | None = None
+
+    @property
+    def line(self) -> int:
+        """The line of the key, or of a list's item."""
+        line: int = (self.key_node or self.node).start_mark.line
+        return line + 1
+
+    @property
+    def is_text(self) -> bool:
+        """Whether this is one value, and not a list or a mapping."""
+        return isinstance(self.node, yaml.ScalarNode)
+
+    @property
+    def is_cut_by_comment(self) -> bool:
+        """Whether ``#word`` follows with no quotes, as in ``css: div #main``."""
+        end = self.node.end_mark
+        plain = isinstance(self.node, yaml.ScalarNode) and self.node.style is None
+        return plain and bool(_TIGHT_COMMENT.match(end.buffer or "", end.pointer))
+
+    def complain(self, cause: str) -> None:
+        """Record a mistake on this entry's line."""
+        self.document.mistakes.add((self.line, cause.strip()))
+
+    def attempt(self, read: Callable[[Entry], _T], default: _D) -> _T | _D:
+        """Read this entry, or record its mistake and go on with the default."""
+        try:
+            return read(self)
+        except MistakeError as mistake:
+            self.complain(str(mistake))
+            return default
+
+    def text(self) -> str:
+        """Return the value as it was written."""
+        if not isinstance(self.node, yaml.ScalarNode):
+            raise MistakeError(
+                f"'{self.key}' takes one value, not a list or a mapping. "
+                "Put single quotes around a value that starts with a bracket or holds ': '."
+            )
+        if self.node.tag.startswith("!"):
+            raise MistakeError(f"'{self.node.tag}' starts a YAML tag. Put single quotes around it.")
+        if self.node.value == "" or self.node.tag.endswith(":null"):
+            if self.is_cut_by_comment:
+                raise MistakeError("'#' starts a comment. Put single quotes around the value.")
+            raise MistakeError(f"'{self.key}' has no value. Give it one, or remove it.")
+        return str(self.node.value)
+
+    def each(self, read: Callable[[Entry], _T]) -> tuple[_T, ...]:
+        """Read one value or a list of them, without those that are wrong."""
+        items = [self]
+        if isinstance(self.node, yaml.SequenceNode):
+            items = [self._child(node, self.key) for node in self.node.value]
+        return tuple(value for item in items if (value := item.attempt(read, None)) is not None)
+
+    def pairs(self) -> dict[str, Entry]:
+        """Return a mapping's entries, with those that ``<<`` merges in."""
+        if not isinstance(self.node, yaml.MappingNode):
+            found = f"'{self.text()[:60]}'" if self.is_text else "a list"
+            raise MistakeError(f"'{self.key}' takes lines of 'key: value', but this is {found}.")
+        merged: dict[str, Entry] = {}
+        own: dict[str, Entry] = {}
+        for entry in self._entries():
+            if entry.key == "<<":
+                for inherited in entry.each(Entry.pairs):
+                    merged = inherited | merged
+            elif entry.key in own:
+                entry.complain(
+                    f"'{entry.key}' is repeated; it is already on line {own[entry.key].line}. "
+                    "Keep one, with a list if it needs several values."
+                )
+            else:
+                own[entry.key] = entry
+        return merged | own
+
+    def section(self, name: str) -> Section:
+        """Return a mapping whose keys must be those of one section of the schema."""
+        entries = self.pairs()
+        meant = set(entries)
+        for key in entries.keys() - KEYS[name].keys():
+            advice = _advice(key, name)
+            entries.pop(key).complain(f"'{key}' is not a key of {_a(name)}. {advice}")
+            meant.update(valid for valid in KEYS[name] if f"mean '{valid}'" in advice)
+        for key in REQUIRED.get(name, ()):
+            if key not in meant:
+                self.complain(f"{_a(name)} needs '{key}'. {KEYS[name][key][1]}")
+        return Section(entries)
+
+    def _entries(self) -> Iterator[Entry]:
+        before = None
+        for key, value in self.node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                self._child(key, self.key).complain("a key cannot be a list or a mapping.")
+            elif before is not None and value.start_mark.index == key.end_mark.index:
+                self._child(key, self.key).complain(
+                    f"the comma before '{key.value}' ends the value of '{before}'. "
+                    "Put single quotes around the whole value, or write a number with a point."
+                )
+            else:
+                before = key.value
+                yield self._child(value, key.value, key)
+
+    def _child(self, node: yaml.Node, key: str, key_node: yaml.Node | None = None) -> Entry:
+        if self.depth > _DEEPEST:
+            raise InputError(
+                f"{self.document.name}:{self.line}: '{self.key}' is nested too deeply, "
+                "or holds an alias of itself."
+            )
+        return Entry(self.document, node, key, self.depth + 1, key_node)
+
+
+class Section(dict[str, Entry]):
+    """The entries of a host, an entity, a rule and so on."""
+
+    def one(self, key: str, read: Callable[[Entry], _T], default: _D) -> _T | _D:
+        """Read a key's value. The default serves where it is absent or wrong."""
+        return self[key].attempt(read, default) if key in self else default
+
+    def some(self, key: str, read: Callable[[Entry], _T]) -> tuple[_T, ...]:
+        """Read a key that takes one value or a list."""
+        return self[key].each(read) if key in self else ()
+
+    def named(self, key: str, read: Callable[[Entry], _T]) -> tuple[_T, ...]:
+        """Read a key that takes a mapping whose keys are the user's own."""
+        entries: dict[str, Entry] = self.one(key, Entry.pairs, {})
+        values = (entry.attempt(read, None) for entry in entries.values())
+        return tuple(value for value in values if value is not None)
+
+
+def _a(section: str) -> str:
+    spoken = {"entity": "an entity", "network": "a network file", "target": "a mapping's target"}
+    return spoken.get(section, f"'{section}'" if section.endswith("s") else f"a {section}")
+
+
+def _advice(key: str, section: str) -> str:
+    homes = [_a(name) for name, keys in KEYS.items() if key in keys]
+    if ":" in key and "fields" in KEYS[section]:
+        return "A predicate belongs under 'fields'."
+    close = nearest(key.lower(), KEYS[section])
+    if homes and not close.startswith("Did"):
+        return f"It belongs to {' or '.join(homes)}; check its indentation."
+    return close

@@ -1,0 +1,64 @@
+"""Several networks crawled as one."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+from artnet.errors import InputError
+from artnet.network.model import Host, Network
+from artnet.rdf.mapping import TermMapping
+from artnet.rdf.terms import Iri
+from artnet.web.limits import Limits
+from artnet.web.urls import split_origin
+
+
+def merge(networks: Mapping[str, Network]) -> Network:
+    """Join networks, given by name. Of two limits or minimum delays, the stricter holds."""
+    parts = list(networks.values())
+    targets: dict[tuple[str, str], tuple[Iri, ...]] = {}
+    for part in parts:
+        for key, terms in part.mapping.targets.items():
+            targets[key] = tuple(dict.fromkeys((*targets.get(key, ()), *terms)))
+    limits: dict[str, Any] = {
+        f.name: min(
+            {getattr(part.limits, f.name) for part in parts} - {f.default}, default=f.default
+        )
+        for f in fields(Limits)
+    }
+    return Network(
+        hosts=_hosts(networks),
+        prefixes={name: iri for part in reversed(parts) for name, iri in part.prefixes.items()},
+        mapping=TermMapping(targets),
+        ontologies=tuple(dict.fromkeys(path for part in parts for path in part.ontologies)),
+        topic=_agreed("topic", {name: part.topic for name, part in networks.items()}),
+        min_delay=max((part.min_delay for part in parts), default=0.0),
+        user_agent=_agreed("user_agent", {n: part.user_agent for n, part in networks.items()}),
+        limits=Limits(**limits),
+        stop_tags=tuple(dict.fromkeys(tag for part in parts for tag in part.stop_tags)),
+        keep_text=any(part.keep_text for part in parts),
+    )
+
+
+def _hosts(networks: Mapping[str, Network]) -> tuple[Host, ...]:
+    """A URL on a host that a file describes says where the crawl of that host starts."""
+    hosts: dict[str, Host] = {}
+    files: dict[str, str] = {}
+    seeds: dict[str, tuple[str, ...]] = {}
+    for name, network in networks.items():
+        for host in network.hosts:
+            origin = split_origin(host.base_url)[0]
+            if "://" in name:
+                seeds[origin] = (*seeds.get(origin, ()), *host.seeds)
+                hosts.setdefault(origin, host)
+            elif origin in files and hosts[origin] != host:
+                raise InputError(f"{files[origin]} and {name} both describe {origin}. Keep one.")
+            else:
+                hosts[origin], files[origin] = host, name
+    return tuple(replace(host, seeds=seeds.get(o, host.seeds)) for o, host in hosts.items())
+
+
+def _agreed(key: str, values: Mapping[str, str | None]) -> str | None:
+    given = {value: name for name, value in values.items() if value is not None}
+    if len(given) > 1:
+        raise InputError(f"{' and '.join(given.values())} each set another '{key}'. Keep one.")
+    return next(iter(given), None)
