@@ -8,7 +8,7 @@ from artnet.text import printable
 
 Point = tuple[float, float]
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes tell further lines apart.
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Further lines are dashed.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _DASHES = ("none", "7 4", "2 3")
 _LEFT, _TOP, _WIDTH, _HEIGHT, _ROW = 64, 44, 520, 300, 20

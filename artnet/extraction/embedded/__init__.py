@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from artnet.drops import Drop
 from artnet.errors import RefusedError
 from artnet.extraction.embedded.jsonld import read_json_ld
-from artnet.extraction.embedded.main_item import merge_main_item
 from artnet.extraction.embedded.markers import marked
+from artnet.extraction.embedded.merging import merge_main_item
 from artnet.extraction.embedded.metas import read_dublin_core, read_opengraph
 from artnet.extraction.embedded.microdata import read_microdata
 from artnet.extraction.embedded.microformats import read_microformats

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from lxml.html import HtmlElement
 
+from artnet.extraction.embedded.markup import address
 from artnet.extraction.embedded.metas import OPENGRAPH_PREFIXES
 from artnet.rdf.terms import Iri, Node, blank
 from artnet.rdf.vocabulary import PREFIXES
@@ -102,12 +103,7 @@ class Names:
 
     def link(self, href: str | None) -> Iri | None:
         """Return what ``href`` or ``src`` names."""
-        if href is None:
-            return None
-        # An absolute IRI is a name, which a browser's tidying would change.
-        if re.fullmatch(r"https?://[\w.-]+(?:[/#][^\s<>\"]*)?", href):
-            return Iri(href)
-        return Iri(url) if (url := self.page.resolve(href)) else None
+        return None if href is None else address(self.page, href)
 
     def _term(self, word: str) -> str | None:
         if ":" in word:

@@ -8,8 +8,10 @@ from typing import Any
 import pyoxigraph
 
 from artnet.drops import Drop
+from artnet.errors import RefusedError
 from artnet.extraction.embedded import schemaorg
 from artnet.extraction.embedded.mending import Number, parse_json
+from artnet.rdf.ntriples import encode
 from artnet.rdf.terms import Blank, Fact, Iri, Literal, Node, blank
 from artnet.rdf.vocabulary import XSD
 from artnet.text import squeeze
@@ -44,6 +46,7 @@ class _Block:
         self._drops = drops
         self._words: set[str] = set()
         self._schema_context: dict[str, str] = {}
+        self._aliases: dict[str, str] = {}
         self._blanks: dict[str, Blank] = {}
 
     def read(self, text: str) -> list[Fact]:
@@ -55,9 +58,8 @@ class _Block:
             if term in self._words or term == "@vocab"
         )
         source = json.dumps(document, ensure_ascii=False).encode(errors="replace")
-        quads = pyoxigraph.parse(
-            source, pyoxigraph.RdfFormat.JSON_LD, base_iri=self._page.base_url, lenient=True
-        )
+        base = _strict(self._page.base_url)
+        quads = pyoxigraph.parse(source, pyoxigraph.RdfFormat.JSON_LD, base_iri=base, lenient=True)
         return [fact for quad in quads if (fact := self._fact(quad))]
 
     def _with_context(self, node: dict[str, Any]) -> object:
@@ -78,21 +80,22 @@ class _Block:
             return [self._valid(member, depth + 1) for member in value]
         return self._valid_object(value, depth) if isinstance(value, dict) else value
 
-    def _valid_object(self, node: dict[str, Any], depth: int) -> dict[str, object]:
+    def _valid_object(self, node: dict[str, Any], depth: int) -> object:
         if "@value" in node:
             return self._valid_value(node)
         valid: dict[str, object] = {}
+        if "@context" in node:
+            valid["@context"] = self._context(node.pop("@context"))
         for key, value in node.items():
             self._words.add(key.partition(":")[0])
-            if key == "@context":
-                valid[key] = self._context(value)
-            elif key == "id" and "@id" in node:
+            keyword = self._aliases.get(key, key)
+            if keyword == "@id" != key and "@id" in node:
                 continue
-            elif key in ("@id", "id"):
+            if keyword == "@id":
                 name = value.text if isinstance(value, Number) else value
                 if isinstance(name, str):
                     valid[key] = self._valid(name.strip(), depth)
-            elif key in ("@type", "type"):
+            elif keyword == "@type":
                 names = value if isinstance(value, list) else [value]
                 valid[key] = [self._valid(n.strip(), 0) for n in names if n and isinstance(n, str)]
             else:
@@ -111,6 +114,7 @@ class _Block:
         for part in context if isinstance(context, list) else [context]:
             if isinstance(part, str) and _SCHEMA_CONTEXT.match(part):
                 contexts.append(self._schema_context)
+                self._aliases = {"id": "@id", "type": "@type"}
             elif isinstance(part, str):
                 self._drops.append(Drop("unknown JSON-LD context", part))
             elif isinstance(part, dict):
@@ -157,6 +161,14 @@ def _nodes(value: object) -> Iterator[dict[str, Any]]:
     elif isinstance(value, list):
         for member in value:
             yield from _nodes(member)
+
+
+def _strict(url: str) -> str | None:
+    """Return a URL escaped as an IRI, since the parser takes no other for its base."""
+    try:
+        return encode(Iri(url))[1:-1]
+    except RefusedError:
+        return None
 
 
 def _datatype(number: Number) -> Iri:

@@ -1,4 +1,4 @@
-"""Which of a page's items the page is about, and that item merged into the page's entity."""
+"""Which of a page's items the page is about."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,31 +8,33 @@ from dataclasses import dataclass, field
 from artnet.errors import RefusedError
 from artnet.extraction.embedded.metas import OG
 from artnet.extraction.embedded.schemaorg import NAMESPACE
-from artnet.rdf.terms import Blank, Fact, Iri, Literal, Node, Term, blank
+from artnet.rdf.terms import Blank, Fact, Iri, Literal, Node, Term
 from artnet.rdf.vocabulary import DCTERMS, FOAF, RDF, SCHEMA
 from artnet.text import fold
 from artnet.web.page import Page
 from artnet.web.urls import normalise
 
 _FURNITURE = re.compile(
-    r"Breadcrumb(List)?|SiteNavigationElement|WP[A-Z]\w+|WebPageElement|ListItem|\w*Action"
+    r"Breadcrumb|SiteNavigationElement|WP[A-Z]\w+|WebPageElement|ListItem|\w*Action"
     r"|EntryPoint|PostalAddress|ContactPoint|GeoCoordinates|(Aggregate)?(Rating|Offer)|Comment"
     r"|UserComments|InteractionCounter|PropertyValue\w*|\w+Specification|Table"
 )
-_PAGE = re.compile(r"\w*Page|\w+Gallery|Document")
+PAGE = re.compile(r"\w*Page|Webpage|(Image|Media|Video)Gallery|Document|URL|BreadcrumbList")
 # These stand on every page of a site, so they are the main item only if they bear its title.
 _SITE_WIDE = re.compile(
     r"WebSite|Blog|\w*Organization|\w*Business|Corporation|\w*Store|Person|Brand|Place|NGO"
     r"|ImageObject|VideoObject|ItemList|(Web|Mobile)Application|Periodical|Newspaper"
 )
 _ARTICLE = re.compile(r"\w*Article|\w*Posting|CreativeWork|Thing")
-_NAMES = (SCHEMA.name, SCHEMA.headline, DCTERMS.title, FOAF.name)
+NAMES = (SCHEMA.name, SCHEMA.headline, DCTERMS.title, FOAF.name)
 _POINTS_AT_MAIN = (SCHEMA.mainEntity, FOAF.primaryTopic)
-_POINTS_AT_PAGE = (SCHEMA.mainEntityOfPage, SCHEMA.isPartOf, FOAF.isPrimaryTopicOf)
+POINTS_AT_PAGE = (SCHEMA.mainEntityOfPage, SCHEMA.isPartOf, FOAF.isPrimaryTopicOf)
 
 
 @dataclass(eq=False)
-class _Item:
+class Item:
+    """A node, what is said of it, and the statements that point at it."""
+
     node: Node
     values: dict[str, list[Term]] = field(default_factory=lambda: defaultdict(list))
     referrers: list[Fact] = field(default_factory=list)
@@ -46,52 +48,25 @@ class _Item:
 
     @property
     def names(self) -> set[str]:
-        return {_words(name.text) for name in self.all(*_NAMES) if isinstance(name, Literal)} - {""}
+        return {_words(name.text) for name in self.all(*NAMES) if isinstance(name, Literal)} - {""}
 
     def is_only(self, kind: re.Pattern[str]) -> bool:
         return bool(self.types) and all(map(kind.fullmatch, self.types))
 
 
-def merge_main_item(facts: Sequence[Fact], page: Page, subject: Iri) -> list[Fact]:
-    """Return the facts with the page's main item, if it has one, renamed to ``subject``."""
-    if all(fact.subject == subject and fact.predicate != RDF.type for fact in facts):
-        return list(facts)
-    chooser = _Chooser(facts, page, subject)
-    main = chooser.main_items()
-    renamed: dict[Term, Node] = {item.node: subject for item in main or chooser.pages}
-    renamed |= {node: subject for node in chooser.items if chooser.is_page_address(node)}
-    # A film is no WebPage: where the page describes both, the page's own node steps aside.
-    aside = {item.node for item in chooser.pages if main and chooser.is_page_address(item.node)}
-    web_page = blank(subject, "web page")
+class Chooser:
+    """Weighs a page's items against its address, its title and one another."""
 
-    merged = []
-    for node, predicate, value, _ in facts:
-        steps_aside = node in aside and predicate.startswith((NAMESPACE, RDF.type))
-        target = web_page if value in aside and predicate in _POINTS_AT_PAGE else None
-        merged.append(
-            Fact(
-                web_page if steps_aside else renamed.get(node, node),
-                predicate,
-                target or renamed.get(value, value),
-            )
-        )
-    # Other pages may know the item by the identifier that it had.
-    known_as = [i.node for i in main if isinstance(i.node, Iri)]
-    merged += [Fact(subject, SCHEMA.sameAs, n) for n in known_as if not chooser.is_page_address(n)]
-    return merged
-
-
-class _Chooser:
     def __init__(self, facts: Sequence[Fact], page: Page, subject: Iri) -> None:
-        self.items: dict[Node, _Item] = {}
+        self.items: dict[Node, Item] = {}
         for fact in facts:
             if fact.subject not in self.items:
-                self.items[fact.subject] = _Item(fact.subject)
+                self.items[fact.subject] = Item(fact.subject)
             self.items[fact.subject].values[fact.predicate].append(fact.value)
         for fact in facts:
             if not isinstance(fact.value, Literal) and fact.value in self.items:
                 self.items[fact.value].referrers.append(fact)
-        own = self.items.get(subject) or _Item(subject)
+        own = self.items.get(subject) or Item(subject)
         self._addresses = {_address(url) for url in (subject, page.url)}
         self._declared = {_address(url) for url in own.all(f"{OG}url") if isinstance(url, Iri)}
         self._is_home = any("/" not in address for address in self._addresses)
@@ -105,15 +80,16 @@ class _Chooser:
         self.pages = [
             item
             for item in self.items.values()
-            if item.is_only(_PAGE)
+            if item.is_only(PAGE)
+            and ("BreadcrumbList" not in item.types or self.is_page_address(item.node))
             and not self._is_elsewhere(item)
-            and all(fact.predicate in _POINTS_AT_PAGE for fact in item.referrers if _is_blank(item))
+            and all(fact.predicate in POINTS_AT_PAGE for fact in item.referrers if _is_blank(item))
         ]
 
     def is_page_address(self, node: Term) -> bool:
         return isinstance(node, Iri) and "#" not in node and _address(node) in self._addresses
 
-    def main_items(self) -> list[_Item]:
+    def main_items(self) -> list[Item]:
         """Return the main item, and its twins in other blocks or syntaxes."""
         candidates = [item for item in self.items.values() if self._may_be_main(item)]
         kinds = Counter((frozenset(item.types), frozenset(item.names)) for item in candidates)
@@ -124,12 +100,13 @@ class _Chooser:
             return []
         return [item for item in candidates if item is best or self._are_twins(item, best, rivals)]
 
-    def _may_be_main(self, item: _Item) -> bool:
-        if not item.types or item.is_only(_PAGE) or item.is_only(_FURNITURE):
+    def _may_be_main(self, item: Item) -> bool:
+        if not item.types or item.is_only(PAGE) or item.is_only(_FURNITURE):
             return False
         # Outside schema.org, an author who gives a thing an IRI means it to keep that IRI.
         in_schema = any(str(name).startswith(NAMESPACE) for name in item.all(RDF.type))
-        if not (in_schema or _is_blank(item) or self.is_page_address(item.node)):
+        is_ours = _is_blank(item) or self.is_page_address(item.node)
+        if not in_schema and not (is_ours and len(item.values) > 1):
             return False
         return (
             self._is_declared_main(item)
@@ -138,32 +115,42 @@ class _Chooser:
             or all(fact.predicate == SCHEMA.about for fact in self._holders(item))
         )
 
-    def _holders(self, item: _Item) -> Iterator[Fact]:
+    def _holders(self, item: Item) -> Iterator[Fact]:
         """Yield the statements that make the item a mere part of another."""
         for fact in item.referrers:
             holder = self.items[fact.subject]
-            is_wrapper = holder.is_only(_PAGE) or holder.types == {"Blog"} or not holder.types
+            is_wrapper = holder.is_only(PAGE) or holder.types == {"Blog"} or not holder.types
             points_back = any(back.subject == item.node for back in holder.referrers)
             if not (points_back or (is_wrapper and self._is_titled(item))):
                 yield fact
 
-    def _score(self, item: _Item, is_one_of_many: bool) -> float:
+    def _score(self, item: Item, is_one_of_many: bool) -> float:
         declared, titled = self._is_declared_main(item), self._is_titled(item)
         here = self._is_here(item)
         if not (declared or titled or here):
             if is_one_of_many or self._is_elsewhere(item) or any(self._holders(item)):
                 return 0
-            if item.is_only(_SITE_WIDE) and (self._titles[0] or len(self.pages) > 0):
+            if item.is_only(_SITE_WIDE) and not self._stands_out(item):
                 return 0
         if item.is_only(_SITE_WIDE) and not declared:
             if not self._is_home and (item.names & self._sites or self._is_elsewhere(item)):
                 return 0
             return 0.5 + titled + here
         # A recipe or a product says more than the article that wraps it.
-        specific = not item.is_only(_ARTICLE) and not item.is_only(_SITE_WIDE)
-        return 3 + 2 * declared + 2 * titled + here + 1.5 * specific * (titled or declared or here)
+        is_specific = not item.is_only(_ARTICLE) and not item.is_only(_SITE_WIDE)
+        is_headline = bool(item.names & {*self._headings, *self._titles})
+        bonus = 3.5 if declared or is_headline else 1.5 * (titled or here)
+        return 3 + 2 * declared + 2 * titled + here + bonus * is_specific
 
-    def _are_twins(self, item: _Item, best: _Item, rivals: Counter[frozenset[str]]) -> bool:
+    def _stands_out(self, item: Item) -> bool:
+        """Tell the person or firm that a page is about from the one whose site it is."""
+        if SCHEMA.birthDate in item.values or not (self._titles[0] or self.pages):
+            return True
+        # A title ends in the site's name, so a name counts only before that.
+        texts = [f" {title}" for title in self._titles] + [f" {h} " for h in self._headings]
+        return any(f" {name} " in text for name in item.names for text in texts)
+
+    def _are_twins(self, item: Item, best: Item, rivals: Counter[frozenset[str]]) -> bool:
         alike = item.types & best.types or (item.is_only(_ARTICLE) and best.is_only(_ARTICLE))
         if not alike or self._is_elsewhere(item):
             return False
@@ -173,26 +160,26 @@ class _Chooser:
             )
         return not item.referrers and rivals[frozenset(item.types)] <= 1
 
-    def _is_declared_main(self, item: _Item) -> bool:
+    def _is_declared_main(self, item: Item) -> bool:
         for fact in item.referrers:
             holder = self.items[fact.subject]
-            is_page = holder.is_only(_PAGE) or self.is_page_address(holder.node)
+            is_page = holder.is_only(PAGE) or self.is_page_address(holder.node)
             # The questions of an FAQ are all its main entity, and so none is.
             if fact.predicate in _POINTS_AT_MAIN and is_page and "FAQPage" not in holder.types:
                 return len(set(holder.all(fact.predicate))) == 1
         return any(map(self._is_local, item.all(SCHEMA.mainEntityOfPage, FOAF.isPrimaryTopicOf)))
 
-    def _is_titled(self, item: _Item) -> bool:
+    def _is_titled(self, item: Item) -> bool:
         return any(
             name in self._headings
             or any(f"{title} ".startswith(f"{name} ") for title in self._titles)
             for name in item.names
         )
 
-    def _is_here(self, item: _Item) -> bool:
+    def _is_here(self, item: Item) -> bool:
         return any(map(self._is_local, [item.node, *item.all(SCHEMA.url)]))
 
-    def _is_elsewhere(self, item: _Item) -> bool:
+    def _is_elsewhere(self, item: Item) -> bool:
         addresses = [a for a in (item.node, *item.all(SCHEMA.url)) if isinstance(a, Iri)]
         return any(a.startswith("http") for a in addresses) and not self._is_here(item)
 
@@ -203,7 +190,7 @@ class _Chooser:
         return address in self._addresses or ("/" in address and address in self._declared)
 
 
-def _is_blank(item: _Item) -> bool:
+def _is_blank(item: Item) -> bool:
     return isinstance(item.node, Blank)
 
 

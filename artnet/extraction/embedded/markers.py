@@ -13,6 +13,7 @@ _MARKERS = {
     "rdfa": (
         r"typeof\s*=(?![\"']?mw:|=)",
         rf"property\s*=\s*+[\"']?+(?!(?:{'|'.join(SOCIAL_PREFIXES)}|mw):)",
+        r"about\s*=\s*[\"'](?!#mw)",
         r"re[lv]=[\"'](?!mw:|https://api\.w\.org)[^\"'<>:]{0,80}+:",
     ),
     "opengraph": (r"og:[a-z]",),

@@ -1,9 +1,12 @@
-"""What the syntaxes that live in attributes share: an element's text and language, at a price."""
+"""What the syntaxes that live in attributes share: an element's text, language and links."""
+
+import re
 
 from lxml import etree
 from lxml.html import HtmlElement
 
 from artnet.errors import RefusedError
+from artnet.rdf.terms import Iri
 from artnet.web.page import Page
 
 _LANGUAGE = ("xml:lang", "lang")
@@ -13,6 +16,7 @@ _SEEN_TEXT = etree.XPath(
     smart_strings=False,
 )
 _STEP = 20
+_PLAIN_IRI = re.compile(r'https?://[\w.-]+(?:[/#][^\s<>"]*)?')
 
 
 class Allowance:
@@ -38,6 +42,12 @@ class Allowance:
             text = str(element.text_content())
         self.spend(characters=len(text))
         return text
+
+
+def address(page: Page, href: str) -> Iri | None:
+    """Return an href as an IRI. An absolute one is a name, so it stays as it is written."""
+    url = href if _PLAIN_IRI.fullmatch(href) else page.resolve(href)
+    return Iri(url) if url else None
 
 
 def own_language(element: HtmlElement) -> str | None:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from html import unescape
 
-_STRING = r'"(?:[^"\\]|\\.)*+"'
+_STRING = r'"(?:[^"\\]|\\.)*+"?'
 _WRAPPER = r"<!--|-->|<!\[CDATA\[|\]\]>"
-_COMMENT = re.compile(rf"({_STRING})|/\*.*?(?:\*/|\Z)|//[^\n{{\[]*|{_WRAPPER}", re.DOTALL)
+_COMMENT = re.compile(rf"({_STRING})|/\*.*?(?:\*/|\Z)|//[^\n]*+(?=\n)|//|{_WRAPPER}", re.DOTALL)
 _SPARE_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[,}}\]])|(?<=[\[{{])\s*+,", re.DOTALL)
 _ESCAPE = re.compile(r'(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\(\'?)')
+_KEY = re.compile(r'"[@\w:]+"\s*:')
+_MOST_REPAIRS = 40
 _BETWEEN_VALUES = re.compile(r"[\s;,\ufeff]*")
 
 
@@ -36,7 +38,27 @@ def parse_json(text: str) -> list[object]:
         text = _ESCAPE.sub(lambda found: found[1] or found[2] or r"\\", text)
         for fault in (_COMMENT, _SPARE_COMMA):
             text = fault.sub(lambda found: found[1] or "", text)
-        return list(_values(text))
+    for _ in range(_MOST_REPAIRS):
+        try:
+            return list(_values(text))
+        except json.JSONDecodeError as error:
+            text = _repaired(text, error)
+    return list(_values(text))
+
+
+def _repaired(text: str, error: json.JSONDecodeError) -> str:
+    """Put in the comma that is missing before a key, or escape a quote inside a string."""
+    before, after = text[: error.pos].rstrip(), text[error.pos :]
+    if error.msg.startswith("Expecting property name") and after[:1].isalpha():
+        # What passed for the end of a string and a comma was part of the string.
+        if before.endswith('",') and not re.match(r"\w+\s*:", after):
+            return f"{before[:-2]}\\{text[len(before) - 2 :]}"
+    elif error.msg.startswith("Expecting ','"):
+        if _KEY.match(after):
+            return f"{before},{after}"
+        if before.endswith('"') and after and after[0] not in ":{}[]":
+            return f"{before[:-1]}\\{text[len(before) - 1 :]}"
+    raise error
 
 
 def _values(text: str) -> Iterator[object]:

@@ -8,7 +8,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from artnet.drops import Drop
-from artnet.extraction.embedded.markup import Allowance, language_of
+from artnet.extraction.embedded.markup import Allowance, address, language_of
 from artnet.extraction.embedded.schemaorg import NAMESPACE, folded, timed
 from artnet.rdf.terms import Fact, Iri, Literal, Node, Term, blank
 from artnet.rdf.vocabulary import RDF, SCHEMA, XSD
@@ -62,20 +62,26 @@ class _Items:
                 waiting += [(e, vocabulary) for e in reversed(elements) if e in self._nodes]
 
     def _properties(self, item: HtmlElement) -> Iterator[HtmlElement]:
-        referred = [self._by_id.get(name) for name in item.get("itemref", "").split()]
-        waiting = [e for e in (*item, *referred) if e is not None][::-1]
-        seen = {item}
+        waiting = [*item, *self._referred(item)][::-1]
+        seen = set()
         while waiting:
             element = waiting.pop()
             self._allowance.spend()
-            if element in seen:
-                self._drops.append(Drop("itemref cycle", item.get("itemref", "")))
-            elif isinstance(element.tag, str):
+            if element not in seen and isinstance(element.tag, str):
                 seen.add(element)
                 if _names(element):
                     yield element
                 if element not in self._nodes:
                     waiting += reversed(element)
+
+    def _referred(self, item: HtmlElement) -> Iterator[HtmlElement]:
+        names = item.get("itemref", "").split()
+        around = {item, *item.iterancestors()} if names else set()
+        for name in names:
+            if (element := self._by_id.get(name)) in around:
+                self._drops.append(Drop("itemref cycle", name))
+            elif element is not None:
+                yield element
 
     def _statements(
         self, node: Node, element: HtmlElement, vocabulary: str | None
@@ -120,14 +126,13 @@ class _Items:
         # A name is never an address, though the standard makes one of <a itemprop="name">.
         if href is None or (element.tag == "a" and element.get("itemprop") == "name"):
             return Literal(self._allowance.text(element), language=language_of(element))
-        if (url := self._page.resolve(href)) is None:
+        if (iri := address(self._page, href)) is None:
             self._drops.append(Drop("not a URL", href))
-            return None
-        return Iri(url)
+        return iri
 
     def _identifier(self, item: HtmlElement) -> Iri | None:
         name = item.get("itemid")
-        return Iri(url) if name is not None and (url := self._page.resolve(name)) else None
+        return None if name is None else address(self._page, name)
 
     @cached_property
     def _by_id(self) -> dict[str | None, HtmlElement]:

@@ -39,8 +39,8 @@ _ENTRY = _format(
 _CARD = _format(
     "Person",
     "fn=name given-name=givenName family-name=familyName nickname=alternateName email"
-    f" tel=telephone bday=birthDate note=description org=affiliation job-title=jobTitle logo {_PLACE}"
-    " adr=address geo",
+    f" tel=telephone bday=birthDate note=description org=affiliation job-title=jobTitle logo"
+    f" {_PLACE} adr=address geo",
 )
 _EVENT = _format(
     "Event",
@@ -83,6 +83,10 @@ _CLASSIC = {
 _CLASSIC_PARTS = {"adr": _ADDRESS, "geo": _GEO}
 _LINKS = {SCHEMA.url, SCHEMA.image, SCHEMA.logo, SCHEMA.sameAs}
 _DATES = {SCHEMA[name] for name in ("datePublished", "dateModified", "startDate", "endDate")}
+_PERSONAL = {
+    SCHEMA[name] for name in ("birthDate", "givenName", "familyName", "email", "telephone")
+}
+_PERSONAL_CLASSES = ("author", "biography", "reviewer")
 _CLASSES = etree.XPath("descendant-or-self::*/@class")
 _VALUE_PARTS = etree.XPath("*[@class='value' or @class='value-title']")
 
@@ -122,16 +126,21 @@ class _Items:
                 values.append((predicate, value))
         if is_modern and form is _CARD and SCHEMA.name not in dict(values):
             values += self._implied(root)
-        if not values:
+        said = dict(reversed(values))
+        if not said:
             return
+        kind = form.type
+        if form is _CARD and said.get(SCHEMA.name, "") == said.get(SCHEMA.affiliation):
+            kind = SCHEMA.Organization  # That is how a card says that it is an organisation's.
+            values = [pair for pair in values if pair[0] != SCHEMA.affiliation]
+        elif not is_modern and _is_doubtful(root, form, said):
+            kind = SCHEMA.Thing
+            values = [(SCHEMA.name, said[SCHEMA.name])] if SCHEMA.name in said else []
+            if not values or "infobox" not in root.classes:
+                return
         self._nodes[root] = node = next(self._blanks)
-        said = dict(values)
-        # A card whose name is its organisation's is that organisation's card.
-        is_firm = form is _CARD and said.get(SCHEMA.name, "") == said.get(SCHEMA.affiliation)
-        yield Fact(node, RDF.type, SCHEMA.Organization if is_firm else form.type)
-        yield from (
-            Fact(node, p, v) for p, v in values if not (is_firm and p == SCHEMA.affiliation)
-        )
+        yield Fact(node, RDF.type, kind)
+        yield from (Fact(node, p, v) for p, v in values if p != SCHEMA.name or v == said[p])
 
     def _properties(self, root: HtmlElement, is_modern: bool) -> Iterator[tuple[HtmlElement, str]]:
         waiting = list(root.iterchildren(etree.Element, reversed=True))
@@ -173,3 +182,12 @@ class _Items:
         for predicate in (SCHEMA.name, SCHEMA.url) if card.tag == "a" else (SCHEMA.name,):
             if value := self._value(card, predicate):
                 yield predicate, value
+
+
+def _is_doubtful(root: HtmlElement, form: _Format, said: Mapping[Iri, Term]) -> bool:
+    """Wikis mark films as events and table rows as cards, so the old classes need more to go on."""
+    if form is _EVENT:
+        return "infobox" in root.classes or SCHEMA.startDate not in said
+    if form is not _CARD or any(word in root.get("class", "") for word in _PERSONAL_CLASSES):
+        return False
+    return root.tag in ("table", "tr") and _PERSONAL.isdisjoint(said)

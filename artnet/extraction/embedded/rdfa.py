@@ -46,7 +46,7 @@ class _Context:
     lists: _Lists
     language: str | None = None
     forward: tuple[Iri, ...] = ()
-    """With ``reverse`` and ``listed``, the statements that wait for a descendant as their object."""
+    """With ``reverse`` and ``listed``, the statements that still lack their object."""
     reverse: tuple[Iri, ...] = ()
     listed: tuple[list[Term], ...] = ()
 

@@ -10,6 +10,7 @@ from importlib.resources import files
 from typing import Any
 
 from artnet.drops import Drop
+from artnet.extraction.embedded.markup import address
 from artnet.rdf.terms import Fact, Iri, Literal, Term
 from artnet.rdf.vocabulary import PREFIXES, RDF, SCHEMA, XSD
 from artnet.web.page import Page
@@ -113,5 +114,5 @@ def _coerced(predicate: Iri, value: Literal, page: Page) -> Term:
         return Literal(value.text, XSD.duration)
     # Pages put titles where the context expects an address, and those must stay text.
     if (expected == "@id" and _ADDRESS.match(value.text.strip())) or _SPELLINGS.match(value.text):
-        return folded(url) if (url := page.resolve(value.text)) else value
+        return folded(url) if (url := address(page, value.text)) else value
     return value
