@@ -12,6 +12,7 @@ from pathlib import Path
 import nltk
 from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
 
+from artnet.files import replacing
 from artnet.semantics.table import Table, TableWriter
 from artnet.semantics.wordnet import PARTS, WordNet
 from artnet.semantics.words import words
@@ -40,7 +41,7 @@ class DebianWordNet(WordNetCorpusReader):
 
 
 def entry(lemma: str) -> str:
-    return " ".join(words(lemma))
+    return " ".join(words(lemma.replace("_", " ")))
 
 
 def add_words(table: TableWriter, reader: DebianWordNet, ids: dict[Synset, int]) -> None:
@@ -49,17 +50,25 @@ def add_words(table: TableWriter, reader: DebianWordNet, ids: dict[Synset, int])
         key, _, _, count = line.split()
         tagged[key] = int(count)
     senses: dict[str, Counter[int]] = defaultdict(Counter)
+    common = set()
     for letter in LETTERS:
         # Where spellings fold into one entry, the plain one gives the first senses.
         for name in sorted(reader.all_lemma_names(letter), key=lambda n: (not n.isalnum(), n)):
             for offset in dict.fromkeys(reader._lemma_pos_offset_map[name][letter]):
                 synset = reader.synset_from_pos_and_offset(letter, offset)
-                keys = {each.key() for each in synset.lemmas() if each.name().lower() == name}
+                lemmas = [each for each in synset.lemmas() if each.name().lower() == name]
+                keys = {each.key() for each in lemmas}
+                if any(not each.name()[0].isupper() for each in lemmas):
+                    common.add((entry(name), ids[synset]))
                 senses[entry(name)][ids[synset]] += sum(tagged.get(key, 0) for key in keys)
     entries = sorted(senses)
     table.lines("entries", entries)
     table.rows("senses", [list(senses[each]) for each in entries])
     table.numbers("counts", (count for each in entries for count in senses[each].values()))
+    table.numbers("proper", ((each, s) not in common for each in entries for s in senses[each]))
+    phrases = (each.split() for each in entries)
+    openings = {" ".join(phrase[:n]) for phrase in phrases for n in range(1, len(phrase))}
+    table.lines("openings", sorted(openings))
     table.lines(
         "irregular",
         (
@@ -120,12 +129,16 @@ def add_relations(table: TableWriter, ids: dict[Synset, int]) -> None:
 def add_derived_columns(table: TableWriter, synsets: list[Synset]) -> None:
     """Glosses are cut into terms by the same code that will cut pages."""
     net = WordNet(Table(table.to_bytes()))
+
+    def terms(text: str) -> set[str]:
+        return {*net.terms(text), *(phrase for _, phrase in net.phrases(words(text)))}
+
     subsumed = Counter(a for sense in range(len(net)) for a in net.closure(sense, "hypernyms"))
     table.numbers("subsumed", (subsumed[sense] for sense in range(len(net))))
-    glosses = [[net.rows[t] for t in net.terms(s.definition()) if t in net.rows] for s in synsets]
-    table.rows("glosses", glosses)
-    texts = (" ".join([*s.lemma_names(), s.definition(), *s.examples()]) for s in synsets)
-    documents = Counter(term for text in texts for term in set(net.terms(text)))
+    glosses = [[phrase for _, phrase in net.phrases(words(s.definition()))] for s in synsets]
+    table.rows("glosses", [[net.rows[p] for p in gloss if p in net.rows] for gloss in glosses])
+    texts = (" and ".join([*s.lemma_names(), s.definition(), *s.examples()]) for s in synsets)
+    documents = Counter(term for text in texts for term in terms(text))
     table.numbers("documents", (documents[each] for each in net.entries))
 
 
@@ -155,5 +168,6 @@ def licence(folder: Path) -> str:
 
 if __name__ == "__main__":
     source = Path(sys.argv[1]) if len(sys.argv) > 1 else DEBIAN
-    (TARGET / "wordnet.zip").write_bytes(build(source))
+    with replacing(TARGET / "wordnet.zip") as file:
+        file.write(build(source))
     (TARGET / "wordnet-licence.txt").write_text(licence(source))

@@ -3,7 +3,7 @@
 import math
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Literal
@@ -80,6 +80,11 @@ class WordNet:
             return {}
         return dict(zip(self._senses[row], self._counts[self._senses.span(row)], strict=True))
 
+    def commonest(self, lemma: str) -> int | None:
+        """Return the sense that a lemma most often has."""
+        counts = self.counts(" ".join(words(lemma)))
+        return max(counts, key=counts.__getitem__, default=None)
+
     def frequency(self, entry: str, part: Part | None = None) -> int:
         """Return how often an entry was met in WordNet's sense-tagged texts."""
         return sum(n for sense, n in self.counts(entry).items() if part in (None, self.part(sense)))
@@ -88,6 +93,27 @@ class WordNet:
         """Return the base forms of a text's words in order, without stop words and numbers."""
         base = self.base_form
         return [base(w) for w in words(text) if w not in STOP_WORDS and not w.isdigit()]
+
+    def phrases(self, found: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """Cut folded words into the longest entries, and yield each with its first word's place.
+
+        Words that WordNet lacks are kept; stop words and numbers outside a phrase are not.
+        """
+        base, rows, openings = self.base_form, self.rows, self._openings
+        end = 0
+        for start, word in enumerate(found):
+            if start < end or word in STOP_WORDS or word.isdigit():
+                continue
+            entry = base(word)
+            opening, at = word if word in openings else entry, start + 1
+            while opening in openings and at < len(found):
+                following = found[at]
+                at += 1
+                for phrase in (f"{opening} {base(following)}", f"{opening} {following}"):
+                    if phrase in rows and following not in STOP_WORDS:
+                        entry, end = phrase, at
+                opening = phrase
+            yield start, entry
 
     def idf(self, term: str) -> float:
         """Return a term's inverse document frequency among the glosses; greatest if unknown."""
@@ -107,6 +133,10 @@ class WordNet:
 
     def gloss(self, sense: int) -> list[str]:
         """Return the terms of a sense's definition."""
+        return self.terms(" ".join(self.gloss_phrases(sense)))
+
+    def gloss_phrases(self, sense: int) -> list[str]:
+        """Return the entries of a sense's definition, with phrases kept whole."""
         return [self.entries[row] for row in self._glosses[sense]]
 
     def related(self, sense: int, relation: Relation) -> list[int]:
@@ -171,7 +201,7 @@ class WordNet:
         if not found:
             return None
         part = next(part for part in PARTS if part == found[2])
-        spellings = (found[1], re.sub(r"_s(?=_|$)", "", found[1]))
+        spellings = (found[1], re.sub(r"_s(?![a-z])", "", found[1]))
         senses = [s for each in spellings for s in self.entry_senses(" ".join(words(each)), part)]
         if named := [sense for sense in senses if self.name(sense) == found[0]]:
             return named[0]
@@ -203,6 +233,11 @@ class WordNet:
     def rows(self) -> dict[str, int]:
         """Each entry's row."""
         return dict(zip(self.entries, range(len(self.entries)), strict=True))
+
+    @cached_property
+    def _openings(self) -> frozenset[str]:
+        """What phrases begin with: ``bird`` and ``bird of`` for ``bird of prey``."""
+        return frozenset(self.table.lines("openings"))
 
     @cached_property
     def _irregular(self) -> dict[tuple[str, str], list[str]]:

@@ -1,0 +1,92 @@
+"""The keywords of a topic, from its description or from example texts."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from artnet.errors import InputError
+from artnet.rdf.vocabulary import PREFIXES
+from artnet.semantics.terms import term_weights
+from artnet.semantics.wordnet import wordnet
+from artnet.semantics.words import STOP_WORDS, words
+
+DETAIL = 0.8
+"""The weight of what follows the colon in ``birds: feathers, nests``."""
+COMPOUND = 0.7
+"""What is left of a word's weight where it is only half of a name: ``religious leaders``."""
+FROM_EXAMPLES = 20
+
+_SENSE = re.compile(rf"<?(?:\bwn:|{re.escape(PREFIXES['wn'])})([^\s,;>]+)>?")
+_CLAUSE = re.compile(r"([^,;:()]+)(?:\(([^()]*)\)?)?")
+_JOINER = re.compile(r"\b(?:and|or)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Keyword:
+    """A word or phrase of a topic, in its dictionary form."""
+
+    term: str
+    weight: float = 1.0
+    context: tuple[str, ...] = ()
+    """The terms in brackets after it, which tell its sense."""
+    sense: int | None = None
+    """Its sense, where the topic names that outright."""
+
+
+def read_description(text: str) -> list[Keyword]:
+    """Return the keywords of plain words, of ``mouse (animal)`` and of ``wn:mouse-noun-1``."""
+    keywords = [_named(name) for name in _SENSE.findall(text)]
+    subject, _, details = _SENSE.sub(",", text).partition(":")
+    keywords += [*_clauses(subject, 1.0), *_clauses(details, DETAIL)]
+    best: dict[tuple[str, tuple[str, ...], int | None], Keyword] = {}
+    for keyword in sorted(keywords, key=lambda keyword: -keyword.weight):
+        best.setdefault((keyword.term, keyword.context, keyword.sense), keyword)
+    return list(best.values())
+
+
+def read_examples(texts: Sequence[str]) -> list[Keyword]:
+    """Return the terms that weigh most in the texts, and in most of them."""
+    net = wordnet()
+    totals: dict[str, float] = {}
+    for text in texts:
+        shares: dict[str, float] = {}
+        for term, share in term_weights(text).items():
+            shares[term.lower()] = shares.get(term.lower(), 0.0) + share
+        for term, share in shares.items():
+            if len(term) > 2 and (term not in net.rows or net.entry_senses(term, "noun")):
+                totals[term] = totals.get(term, 0.0) + math.sqrt(share)
+    best = sorted(totals, key=lambda term: -totals[term])[:FROM_EXAMPLES]
+    return [Keyword(term, totals[term] / totals[best[0]]) for term in best]
+
+
+def _named(name: str) -> Keyword:
+    net = wordnet()
+    if (sense := net.sense(name)) is None:
+        word = re.sub(r"-(noun|verb|adj\w*|adverb)\b.*", "", name)
+        offered = ", ".join(f"wn:{net.name(each)}" for each in net.senses(word)[:8])
+        advice = f"Its word has these: {offered}." if offered else "Write one like wn:bird-noun-1."
+        raise InputError(f"WordNet has no sense wn:{name}. {advice}")
+    return Keyword(" ".join(words(net.lemmas(sense)[0])), sense=sense)
+
+
+def _clauses(text: str, weight: float) -> Iterator[Keyword]:
+    for clause, context in _CLAUSE.findall(text):
+        for runs in map(_runs, _JOINER.split(clause)):
+            for run in runs:
+                share = COMPOUND if len(run) > 1 else 1.0
+                told = tuple(term for each in _runs(context) for term in each)
+                yield from (Keyword(term, weight * share, told) for term in run)
+
+
+def _runs(text: str) -> list[list[str]]:
+    """Return the terms of a text, grouped where no stop word parts them."""
+    found = words(text)
+    runs: list[list[str]] = []
+    for at, term in wordnet().phrases(found):
+        if not runs or found[at - 1] in STOP_WORDS:
+            runs.append([])
+        # In a topic, "cooking" and "wings" are nouns, whatever they are most often.
+        nouns = [] if " " in term else wordnet().base_forms(found[at])
+        runs[-1].append(nouns[0] if nouns and term not in nouns else term)
+    return runs
