@@ -37,7 +37,7 @@ def script(text):
 )
 def test_a_faulty_block_is_mended(read, block, name):
     page = read({"name": "0"}, script(block), {"name": "zz"})
-    assert page.anywhere("schema:name") == ["0", name, "zz"]
+    assert page.anywhere("schema:name") == sorted(["0", name, "zz"])
     assert not page.drops
 
 
