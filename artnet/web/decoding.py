@@ -16,15 +16,16 @@ _MARKS = (
 )
 # The web means by these names the supersets that browsers decode.
 _SUPERSETS = {"gbk": "gb18030", "iso2022_jp": "iso2022_jp_ext"}
+_FIRST_LOOK = 1024
 _PRESCAN = 64 * 1024
-"""Browsers look at 1,024 bytes first, but start again when they meet a later declaration."""
+"""Browsers look at the first bytes, but start again when they meet a later declaration."""
 _CHARSET = re.compile(r"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))""", re.IGNORECASE)
 _ATTRIBUTE_SOURCE = (
     rb"""[\s/]*+([^\s/>][^\s/>=]*+)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?+"""
 )
 _ATTRIBUTE = re.compile(_ATTRIBUTE_SOURCE)
 _MARKUP = re.compile(
-    rb"<!(?=--).*?(?:-->|\Z)|<(script|style)[\s>].*?(?:</\1|\Z)"
+    rb"<!(?=--).*?(?:-->|\Z)|<(script|style)[\s>](?P<code>.*?)(?:</\1|\Z)"
     rb"|<(?:(?P<meta>meta)(?=[\s/])|/?[a-z][^\s>]*+)(?P<attributes>(?:%s)*+)[\s/]*+(?P<end>>?)"
     rb"|<[!/?][^>]*+" % re.sub(rb"\((?!\?)", b"(?:", _ATTRIBUTE_SOURCE),
     re.IGNORECASE | re.DOTALL,
@@ -90,11 +91,15 @@ def _declared(body: bytes) -> str | None:
 
 
 def _meta_codecs(start: bytes) -> Iterator[str | None]:
+    """Yield what each ``<meta>`` declares. One that a script would write counts last."""
     last = start.lower().rfind(b"charset")
+    scripts = b""
     for tag in _MARKUP.finditer(start):
         if tag.start() > last:
-            return
-        if tag["meta"] and tag["end"]:
+            break
+        if tag["code"]:
+            scripts += start[tag.start("code") : min(tag.end("code"), _FIRST_LOOK)]
+        elif tag["meta"] and tag["end"]:
             attributes = {
                 name.lower(): b"".join(value).decode("latin-1")
                 for name, *value in reversed(_ATTRIBUTE.findall(tag["attributes"]))
@@ -103,3 +108,5 @@ def _meta_codecs(start: bytes) -> Iterator[str | None]:
                 yield codec_for(attributes[b"charset"])
             elif attributes.get(b"http-equiv", "").lower() == "content-type":
                 yield _named_in(attributes.get(b"content", "")[:200])
+    if scripts:
+        yield from _meta_codecs(scripts)

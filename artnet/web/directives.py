@@ -15,7 +15,7 @@ _LONGEST_REDIRECT_WAIT = 10
 _OUR_NAMES = ("robots", "artnet")
 _RULES_WITH_VALUES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 _ADDRESSEE = re.compile(r"\s*([a-z][\w-]*)\s*:(.*)", re.DOTALL)
-_WORD = re.compile(r"[\w:-]+")
+_WORD = re.compile(r"[\w-]+(?::\s*[\w-]+)?")
 _REFRESH = re.compile(r"\s*([0-9.]+)(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?(.+)", re.I | re.DOTALL)
 _HEADER_LINK = re.compile(r'<([^<>]*)>((?:"[^"]*"|[^,"<])*)')
 _HEADER_REL = re.compile(r';\s*rel\s*=\s*(?:"([^"]*)"|([^\s;]+))', re.IGNORECASE)

@@ -80,11 +80,13 @@ def guess_codec(body: bytes) -> str:
         return "utf-8"
     words = Counter(_WORD.findall(sample))
     stated = found[1].decode().lower() if (found := _LANGUAGE.search(body, 0, 4096)) else None
-    runs = _HIGH.findall(sample)
-    # Accented letters come alone or in pairs; other scripts come in whole words.
-    high = sum(map(len, runs))
-    latin = sum(len(run) for run in runs if len(run) > 3) * 4 <= high
+    high = sum(map(len, _HIGH.findall(sample)))
+    # Accented letters stand among plain ones; other scripts come in whole words.
+    foreign = {word: n for word, n in words.items() if word[1:] and _HIGH.fullmatch(word)}
+    latin = sum(len(word) * n for word, n in foreign.items() if word[2:]) * 3 <= high
     score, codec = _best(words, _LATIN if latin else _NOT_LATIN, stated)
+    if latin:
+        score += _UNLIKELY / 2 * sum(foreign.values())
     if high > 3:
         score, codec = max((score, codec), *_east_asian(sample), key=lambda scored: scored[0])
     if score >= _PLAUSIBLE * high or high < 40:

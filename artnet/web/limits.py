@@ -26,7 +26,7 @@ class Limits:
     """Bytes of robots.txt that are read. RFC 9309 asks for 500 KiB at least."""
     url_growth: int = 16
     """Hops in a row that each add to the URL."""
-    look_alikes: int = 30
+    look_alikes: int = 24
     """Pages in a row, or months of a calendar, that differ only in their dates and numbers."""
     numbered_entities: int = 5000
     """The same for pages whose fields find values, and that are no calendar."""

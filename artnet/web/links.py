@@ -65,7 +65,7 @@ def find_links(page: Page, drops: list[Drop]) -> list[Link]:
             if len(url) > limits.url_length:
                 raise RefusedError("URL too long", url[:200])
         except RefusedError as refusal:
-            drops.append(Drop(refusal.reason, without_passwords(refusal.detail[:200])))
+            drops.append(Drop(refusal.reason, refusal.detail[:200]))
             settled.add(address)
         else:
             anchor = _anchor(element)
@@ -106,7 +106,7 @@ class _Base:
 def _target(href: str, base: str, encoding: str) -> str:
     url = resolve(href, base, encoding)
     if not url.startswith(WEB_SCHEMES):
-        raise RefusedError("not http or https", href)
+        raise RefusedError("not http or https", without_passwords(href))
     return (_CREDENTIALS.sub(r"\1", url) if "@" in url else url).removesuffix("#")
 
 

@@ -36,6 +36,8 @@ _MENU_NAME = re.compile(
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _MAIN = etree.XPath("//main[not(@hidden)] | //@role[. = 'main']/..")
 _BREAK = "\0"  # The one character that no tree holds.
+_LONGEST_NOTICE = 400
+"""A short ``<noscript>`` asks for JavaScript. A long one is the content itself."""
 
 _CONTEXT_WORDS = 25
 _CONTEXT_CHARACTERS = 250
@@ -89,6 +91,8 @@ def _lines(root: HtmlElement, heading: HtmlElement | None) -> list[str]:
                 pieces.append(tail)
             continue
         skipped = tag in _UNSEEN or _is_hidden(element)
+        if tag == "noscript":
+            skipped = len(whole_text(element)) < _LONGEST_NOTICE
         if not skipped and _is_menu(element, tag) and element not in kept:
             # A wrapper is often named after the sidebar that it makes room for.
             size = size or len(whole_text(root))

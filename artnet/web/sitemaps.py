@@ -54,7 +54,9 @@ def read_sitemap(body: bytes, url: str, limits: Limits = DEFAULT_LIMITS) -> Iter
         if first.startswith(_GZIP):
             chunks = _limited(_inflated(chunks), limits.sitemap_size, url)
     texts = _decoded(chunks)
-    start = next(texts, "")
+    start = ""
+    while len(start) < _CHUNK and (text := next(texts, "")):
+        start += text
     if root := _ROOT.search(start):
         entries = _from_markup(chain([start], texts), (root[1] or "").lower())
     elif re.search(r"(?im)^\s{0,99}https?://", start) and not start.lstrip().startswith("<"):
@@ -81,20 +83,21 @@ def _limited(chunks: Iterable[bytes], limit: int, url: str) -> Iterator[bytes]:
 
 
 def _inflated(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    inflater = zlib.decompressobj(wbits=31)
+    """Undo gzip as far as it goes. If it stops short, a NUL marks the line that is not whole."""
+    inflater, whole = zlib.decompressobj(wbits=31), False
     for data in chunks:
         while data:
             try:
                 piece = inflater.decompress(data, _CHUNK)
             except zlib.error:
-                return  # What came before the damage is still good.
+                break
             if piece:
                 yield piece
-            if inflater.eof:
+            if whole := inflater.eof:
                 data, inflater = inflater.unused_data, zlib.decompressobj(wbits=31)
             else:
                 data = inflater.unconsumed_tail
-    yield inflater.flush()
+    yield b"" if whole else inflater.flush() + b"\0"
 
 
 def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
@@ -113,7 +116,7 @@ def _from_lines(texts: Iterable[str]) -> Iterator[Entry]:
     for text in chain(texts, "\n"):
         *lines, rest = re.split("[\r\n]", rest[:_CHUNK] + text)
         for line in map(str.strip, lines):
-            if line.lower().startswith(WEB_SCHEMES):
+            if line.lower().startswith(WEB_SCHEMES) and "\0" not in line:
                 yield Entry(line)
 
 

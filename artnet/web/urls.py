@@ -9,6 +9,7 @@ from urllib.parse import quote_from_bytes
 import ada_url
 
 from artnet.errors import RefusedError
+from artnet.text import without_passwords
 
 WEB_SCHEMES = ("http://", "https://")
 TRACKING_PARAMETERS = (
@@ -76,7 +77,7 @@ def resolve(href: str, base: str | None = None, encoding: str = "utf-8") -> str:
     try:
         return ada_url.join_url(base, href) if base else ada_url.normalize_url(href)
     except ValueError:
-        raise RefusedError("not a URL", href) from None
+        raise RefusedError("not a URL", without_passwords(href)) from None
 
 
 def split_origin(url: str) -> tuple[str, str]:
@@ -88,10 +89,10 @@ def split_origin(url: str) -> tuple[str, str]:
 def _normalise(url: str, ignored: Sequence[str]) -> str:
     parts = _PARTS.match(resolve(url))
     if parts is None:
-        raise RefusedError("not http or https", url)
+        raise RefusedError("not http or https", without_passwords(url))
     scheme, host, path, query = parts.groups()
     if not _HOST.fullmatch(host):
-        raise RefusedError("not a URL", url)
+        raise RefusedError("not a URL", without_passwords(url))
     path = _ESCAPE.sub(_escape, path)
     if ";" in path:
         unwanted = _matcher(tuple(ignored))

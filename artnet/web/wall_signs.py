@@ -88,13 +88,14 @@ MISSING_APOLOGY = _any(
 )
 """Words that only an error page says."""
 MISSING_TEXT = _any(
-    MISSING_APOLOGY.pattern,
-    "(page|url|link|address) .{0,60}(not (be )?found|t be found|(not|n t) exist|no longer|removed)",
+    "^(?!.* (when|if|means) ).*(page|url|link|address) .{0,60}"
+    "(not (be )?found|t be found|(not|n t) exist|no longer|removed)",
     "(not|n t) find (the|that|this|what)|nothing was found|no such (page|film|item|record)",
     "stránk.{0,40}(neexistuje|nalezena)|seite .{0,40}(nicht gefunden|existiert nicht)",
     "page .{0,40}n existe (pas|plus)|página .{0,40}(no|não) existe|pagina .{0,40}non esiste",
     "pagina .{0,40}bestaat niet|strona .{0,40}nie istnieje|страниц.{0,40}не (существует|найдена)",
 )
+WAY_HOME = _any("home|back|search|nginx|apache|domů|zpět|zurück|startseite|accueil|inicio")
 
 LOGIN_TITLE = _any(
     "(please |user |member |account )?(log|sign) ?(in|on)( required| (to|or) .{1,40})?",
@@ -107,7 +108,8 @@ LOGIN_TITLE = _any(
 )
 LOGIN_TEXT = _any(
     "(log|sign)(ged|ed)? ?in(to your account)? (to|in order to) (continue|view|see|read|access)"
-    "(?! (the )?comments)",
+    "(?! (the )?comments| your)",
+    "(log|sign) ?in required|authentication required",
     "only (available|visible) to (registered|logged in|members)|content is password protected",
     "pro (zobrazení|pokračování) .{0,40}přihl[aá]|pouze (pro )?přihlášen",
     "melden sie sich an um (fortzufahren|diese)|connect(ez vous|er) pour (continuer|accéder|voir)",

@@ -1,126 +1,149 @@
 """Pages that come with status 200 but stand in place of the page that was asked for.
 
 A heading alone proves nothing, for there are articles on "HTTP 404" and films called "Not Found".
-So a wall must also say little, and show a second sign.
+So a wall must also say little, describe nothing, and show a second sign. An ordinary page is
+cleared by its headings, before its text is looked at.
 """
 
 import re
+from functools import cached_property
 from itertools import islice
 
 from artnet.errors import RefusedError
 from artnet.text import fold, squeeze
 from artnet.web import wall_signs as signs
 from artnet.web.page import Page
+from artnet.web.prose import whole_text
 
 CHALLENGE, LOGIN, NOT_FOUND = WALLS = ("bot challenge", "login wall", "not-found page")
 
 _FEW_LINKS = 12
 """A challenge is sent by a gateway, which knows nothing of the site's menus."""
 _SHORT = 600
-"""Characters of main text, outside links, up to which a page says little."""
+"""Characters of prose up to which a page says little."""
 _SHORT_CHALLENGE = 2000
 """Some challenges explain themselves at length."""
 _TITLE_PARTS = re.compile(r"\s[-–—|·•»:/]+\s|[|:!.,]\s")
 _PUNCTUATION = re.compile(r"[\W_]+")
-_YEAR = re.compile(r"(?<!© )(?<!copyright )\b(?:1[89]|20)[0-9]{2}\b")
+_YEAR = re.compile(r"\b(?:1[89]|20)[0-9]{2}\b")
+_COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.IGNORECASE)
 
 
 def refuse_wall(page: Page) -> None:
     """Raise RefusedError, with one of ``WALLS`` as its reason, if the page is a wall."""
-    if wall := _wall(page):
-        raise RefusedError(wall, page.title or page.url)
+    suspect = _Suspect(page)
+    if suspect.is_challenge():
+        raise RefusedError(CHALLENGE, page.title or page.url)
+    if suspect.is_missing():
+        raise RefusedError(NOT_FOUND, page.title or page.url)
+    if suspect.is_login():
+        raise RefusedError(LOGIN, page.title or page.url)
 
 
-def _wall(page: Page) -> str | None:
-    if any(page.headers.get(name, "").lower() in values for name, values in signs.HEADERS.items()):
-        return CHALLENGE
-    heading = next(page.tree.iter("h1"), None)
-    h1 = "" if heading is None else squeeze(heading.text_content())
-    titles = _phrases(page.title) | _phrases(h1)
-    bare = next(islice(page.tree.iter("a"), _FEW_LINKS, None), None) is None
-    if bare and _is_challenge(page, titles):
-        return CHALLENGE
-    if not h1 or bare:
-        for lesser in islice(page.tree.iter("h2"), 1):
-            titles |= _phrases(squeeze(lesser.text_content()) if not h1 else "")
-    if any(map(signs.MISSING_TITLE.fullmatch, titles)) and _is_missing(page, titles):
-        return NOT_FOUND
-    headed = any(map(signs.LOGIN_TITLE.fullmatch, titles))
-    if (headed or bare) and _is_login(page, headed, h1):
-        return LOGIN
-    return None
+class _Suspect:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.h1, self.h2 = self._first("h1"), self._first("h2")
+        self.titles = _phrases(page.title) | _phrases(self.h1 or self.h2)
+        # Under an <h1> that names the site, the <h2> is the page's title; or just a section's.
+        self.subtitles = _phrases(self.h2)
+        self.bare = next(islice(page.tree.iter("a"), _FEW_LINKS, None), None) is None
 
+    def is_challenge(self) -> bool:
+        headers = self.page.headers
+        if any(headers.get(name, "").lower() in values for name, values in signs.HEADERS.items()):
+            return True
+        if not self.bare:
+            return False
+        machinery = " ".join(
+            f"{element.values()} {(element.text or '')[:4000] if element.tag == 'script' else ''}"
+            for element in islice(self.page.tree.iter("script", "iframe", "form", "div"), 60)
+        )
+        if any(mark in machinery for mark in signs.CHALLENGE_MARKS):
+            return len(self.page.text) < _SHORT_CHALLENGE
+        titled = any(map(signs.CHALLENGE_TITLE.fullmatch, self.titles))
+        guarded = any(mark in machinery for mark in signs.GUARD_MARKS)
+        if not (titled or guarded) or not self.is_slight or self.describes:
+            return False
+        if titled:
+            explains = self.says(signs.CHALLENGE_TEXT) or any(
+                map(signs.CHALLENGE_TEXT.search, self.titles)
+            )
+            return guarded or explains or not self.page.text
+        return not self.h1 and len(self.lines) < 3 and self.says(signs.CHALLENGE_TEXT)
 
-def _is_challenge(page: Page, titles: set[str]) -> bool:
-    machinery = " ".join(
-        f"{element.get('id')} {element.get('src')} {element.get('action')} {element.get('class')} "
-        f"{(element.text or '')[:4000] if element.tag == 'script' else ''}"
-        for element in islice(page.tree.iter("script", "iframe", "form", "div"), 60)
-    )
-    titled = any(map(signs.CHALLENGE_TITLE.fullmatch, titles))
-    if any(mark in machinery for mark in signs.CHALLENGE_MARKS):
-        return len(page.text) < _SHORT_CHALLENGE
-    guarded = any(mark in machinery for mark in signs.GUARD_MARKS)
-    if not (titled or guarded) or len(page.text) > _SHORT:
-        return False
-    if titled:
-        return guarded or bool(signs.CHALLENGE_TEXT.search(_plain(_prose(page))))
-    # A captcha or a guard's script is on many ordinary pages; on a wall it is all there is.
-    return not page.text and "captcha" in machinery and not _describes_something(page)
+    def is_missing(self) -> bool:
+        phrases = list(filter(signs.MISSING_TITLE.fullmatch, self.titles))
+        if not phrases:
+            if any(map(signs.PLAINLY_MISSING_TITLE.fullmatch, self.subtitles)):
+                apologises = self.is_slight and self.says(signs.MISSING_TEXT)
+                return (apologises or not self.lines) and not self.describes
+            untitled = self.bare and not self.h1 and len(self.page.html) < 10 * _SHORT
+            return untitled and len(self.lines) == 1 and self._is_an_error_message(self.lines[0])
+        if not self.is_slight:
+            return False
+        if self.says(signs.MISSING_APOLOGY):
+            return True
+        if self.describes or any(map(self._is_named_after, phrases)):
+            return False
+        if self.says(signs.MISSING_TEXT) or any(
+            map(signs.PLAINLY_MISSING_TITLE.fullmatch, phrases)
+        ):
+            return True
+        # "Not Found" may be a name, and "404" a number. Only a page with nothing else is an error.
+        content = [line for line in self.page.text.splitlines() if _plain(line) not in self.titles]
+        return all(map(signs.WAY_HOME.search, map(_plain, content))) and phrases != ["error"]
 
+    def is_login(self) -> bool:
+        titled = any(map(signs.LOGIN_TITLE.fullmatch, self.titles))
+        subtitled = any(map(signs.LOGIN_TITLE.fullmatch, self.subtitles))
+        if not (titled or subtitled or self.bare):
+            return False
+        asks = any(
+            box.get("type", "").lower() == "password"
+            and next(box.iterancestors("header", "nav", "aside", "footer"), None) is None
+            for box in self.page.tree.iter("input")
+        )
+        if not (asks or titled) or not self.is_slight or self.describes:
+            return False
+        if self.says(signs.LOGIN_TEXT) or (asks and titled):
+            return True
+        demanded = any(map(signs.LOGIN_TEXT.search, self.titles | self.subtitles))
+        return not self.lines and (demanded or (asks and not self.h1))
 
-def _is_missing(page: Page, titles: set[str]) -> bool:
-    prose = _prose(page)
-    if len(prose) > _SHORT:
-        return False
-    rest = [line for line in prose.splitlines() if not _only_titles(line, titles)]
-    if _describes_something(page) or _YEAR.search(" ".join(rest).lower()):
-        return any(signs.MISSING_APOLOGY.search(_plain(line)) for line in rest)
-    if any(signs.MISSING_TEXT.search(_plain(line)) for line in rest):
-        return True
-    phrases = list(filter(signs.MISSING_TITLE.fullmatch, titles))
-    if any(_is_named_after(page, phrase) for phrase in phrases):
-        return False
-    if any(map(signs.PLAINLY_MISSING_TITLE.fullmatch, phrases)):
-        return True
-    return not rest and phrases != ["error"] and page.tree.find(".//img") is None
+    @cached_property
+    def lines(self) -> list[str]:
+        """The main text, without the headings and whatever is only links, labels or small print."""
+        controls = self.page.tree.iter("a", "label")
+        known = {self.h1, self.h2, *(squeeze(whole_text(control)) for control in controls)}
+        lines = self.page.text.splitlines()
+        return [line for line in lines if line not in known and not _COPYRIGHT.search(line)]
 
+    @property
+    def is_slight(self) -> bool:
+        return sum(map(len, self.lines)) <= _SHORT
 
-def _is_login(page: Page, headed: bool, h1: str) -> bool:
-    asks = any(
-        box.get("type", "").lower() == "password"
-        and next(box.iterancestors("header", "nav", "aside", "footer"), None) is None
-        for box in page.tree.iter("input")
-    )
-    if not (asks or headed):
-        return False
-    prose = _prose(page)
-    if len(prose) > _SHORT or _describes_something(page):
-        return False
-    if signs.LOGIN_TEXT.search(_plain(prose)):
-        return True
-    return asks and (not _YEAR.search(prose.lower()) if headed else not h1 and not prose)
+    @property
+    def describes(self) -> bool:
+        """Tell whether the page has what a real thing has: a year, or embedded data."""
+        dated = any(map(_YEAR.search, [self.page.title, *self.lines]))
+        return dated or bool(signs.DESCRIBED_THING.search(self.page.html))
 
+    def says(self, phrases: re.Pattern[str]) -> bool:
+        return any(phrases.search(_plain(line)) for line in self.lines)
 
-def _prose(page: Page) -> str:
-    """Return the main text without the lines that are only a link or a form's label."""
-    labels = {squeeze(e.text_content()) for e in page.tree.iter("a", "label", "button")}
-    return "\n".join(line for line in page.text.splitlines() if line not in labels)
+    def _first(self, tag: str) -> str:
+        return next((squeeze(whole_text(element)) for element in self.page.tree.iter(tag)), "")
 
+    def _is_an_error_message(self, line: str) -> bool:
+        if any(map(signs.PLAINLY_MISSING_TITLE.fullmatch, _phrases(line))):
+            return True
+        return self.says(signs.MISSING_APOLOGY) and self.says(signs.MISSING_TEXT)
 
-def _only_titles(line: str, titles: set[str]) -> bool:
-    return _plain(line) in titles or bool(signs.MISSING_TITLE.fullmatch(_plain(line)))
-
-
-def _describes_something(page: Page) -> bool:
-    return bool(signs.DESCRIBED_THING.search(page.html))
-
-
-def _is_named_after(page: Page, phrase: str) -> bool:
-    """Tell ``/film/not-found`` from ``/not-found``, where sites send their lost readers."""
-    folder, _, name = page.url.partition("?")[0].rstrip("/").rpartition("/")
-    nested = folder.count("/") > 2 and "error" not in folder.lower()
-    return nested and not phrase.isdigit() and phrase in _plain(name)
+    def _is_named_after(self, phrase: str) -> bool:
+        """Tell ``/film/not-found`` from ``/not-found``, where sites send their lost readers."""
+        folder, _, name = self.page.url.partition("?")[0].rstrip("/").rpartition("/")
+        return folder.count("/") > 2 and "error" not in folder.lower() and phrase in _plain(name)
 
 
 def _phrases(title: str) -> set[str]:
