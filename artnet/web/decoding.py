@@ -83,7 +83,8 @@ def _named_in(content_type: str) -> str | None:
 def _declared(body: bytes) -> str | None:
     if body.startswith((b"<\0", b"\0<")):
         return "utf-16-le" if body[0] else "utf-16-be"
-    codec = next(filter(None, _meta_codecs(body[:_PRESCAN])), None)
+    declared = (codec for size in (_FIRST_LOOK, _PRESCAN) for codec in _meta_codecs(body[:size]))
+    codec = next(filter(None, declared), None)
     if codec is None and (found := _XML_DECLARATION.match(body)):
         codec = codec_for(found[1].decode("latin-1"))
     # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
