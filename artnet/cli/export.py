@@ -1,0 +1,107 @@
+"""``artnet export``"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from artnet.cli import options
+from artnet.errors import InputError
+from artnet.graph.formats import FORMATS, SHEETS, format_for
+
+
+@click.command()
+@options.store
+@options.output
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(FORMATS),
+    help="Unless given, the file's ending decides, and standard output gets nt.",
+)
+@click.option("--inferred", is_flag=True, help="Add what follows from the ontologies and WordNet.")
+@click.option("--fetch-times", is_flag=True, help="Add when each page was last fetched.")
+@click.option(
+    "--changes-since",
+    "since",
+    metavar="WHEN",
+    help="Write only what was added and removed, as RDF Patch. WHEN is the revision that an "
+    "earlier export printed, a date or time, or an age such as 7d.",
+)
+@click.option(
+    "--table",
+    metavar="NAME",
+    help="For csv and xlsx: one type, such as schema:Movie, or `tags`, or `relevance`.",
+)
+def command(
+    location: str,
+    output: Path | None,
+    form: str | None,
+    inferred: bool,
+    fetch_times: bool,
+    since: str | None,
+    table: str | None,
+) -> None:
+    """Write the graph as RDF or as a spreadsheet.
+
+    The dump is sorted and has no duplicates, so the same pages give the same bytes.
+
+    \b
+      artnet export -o films.nt
+      artnet export --inferred --format ttl
+      artnet export --changes-since 7d -o week.rdfp
+    """
+    from artnet.graph.changes import parse_moment, write_changes
+    from artnet.graph.export import export
+    from artnet.store import open_store
+
+    patch = since is not None
+    form = form or (format_for(output) if output and not patch else "nt")
+    _check(form, output, patch=patch, fetch_times=fetch_times, table=table)
+    start = None if since is None else parse_moment(since)
+    with open_store(location) as store:
+        _protect(location, output)
+        at = store.graph.revision()
+        with options.writing(output) as file:
+            if start is None:
+                notes = export(
+                    store,
+                    file,
+                    form,
+                    inferred=inferred,
+                    fetch_times=fetch_times,
+                    table=table,
+                    at=at,
+                )
+            else:
+                added, removed = write_changes(
+                    store, file, start, at, quads=form == "nq", inferred=inferred
+                )
+                notes = [f"{added:,} added, {removed:,} removed."]
+    if form not in SHEETS:
+        notes.append(f"For what changes after this export, use --changes-since {at}")
+    for note in notes:
+        click.echo(note, err=True)
+
+
+def _check(
+    form: str, output: Path | None, *, patch: bool, fetch_times: bool, table: str | None
+) -> None:
+    if table and form not in SHEETS:
+        raise InputError("--table chooses a part of a spreadsheet. Add --format csv or xlsx.")
+    if patch and form not in ("nt", "nq"):
+        raise InputError("--changes-since writes RDF Patch, whose rows are --format nt or nq.")
+    if patch and output and output.suffix.lower()[1:] in FORMATS:
+        raise InputError(
+            f"{output}: --changes-since writes RDF Patch, not a dump. "
+            f"Name the file {output.with_suffix('.rdfp')}."
+        )
+    if patch and fetch_times:
+        raise InputError("Earlier fetch times are not kept. Leave out --fetch-times.")
+    if form == "xlsx" and not output and sys.stdout.isatty():
+        raise InputError("A workbook is not text. Name its file: -o graph.xlsx")
+
+
+def _protect(location: str, output: Path | None) -> None:
+    if output and output.expanduser().resolve() == Path(location).expanduser().resolve():
+        raise InputError(f"{output} is the store itself. Name another file.")
