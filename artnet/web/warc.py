@@ -12,8 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from warcio.bufferedreaders import ChunkedDataReader
-from warcio.recordloader import ArcWarcRecordLoader
-from warcio.statusandheaders import StatusAndHeadersParserException
 
 from artnet.drops import Drop
 from artnet.errors import InputError, RefusedError
@@ -31,7 +29,9 @@ _FIELD = re.compile(
     re.IGNORECASE,
 )
 _STATUS = re.compile(rb"HTTP/[0-9.]+ +([0-9]{3})")
-_LOADER = ArcWarcRecordLoader(verify_http=False)
+_HEAD_END = re.compile(rb"\r?\n\r?\n")
+_FOLD = re.compile(r"\r?\n[ \t]+")
+_HTTP_HEADER = re.compile(r"\n([\w-]+)[ \t]*:(.*)")
 
 
 class Record(NamedTuple):
@@ -142,14 +142,16 @@ def read_response(record: Record, limits: Limits = DEFAULT_LIMITS) -> Response:
             data = file.read(record.end - record.offset)
         if data.startswith(_GZIP):
             data = zlib.decompress(data, wbits=31)
-        loaded = _LOADER.parse_record_stream(BytesIO(data), known_format="warc")
-    except (OSError, EOFError, zlib.error, StatusAndHeadersParserException) as error:
+    except (OSError, zlib.error) as error:
         raise RefusedError("damaged archive record", record.url) from error
-    if loaded.http_headers is None:
-        raise RefusedError("not http or https", record.url)
-    headers = join_headers(loaded.http_headers.headers)
-    chunked = "chunked" in headers.get("transfer-encoding", "").lower()
-    body = (ChunkedDataReader(loaded.raw_stream) if chunked else loaded.raw_stream).read()
+    fields, start = _fields(data)
+    block = data[start : start + int(fields.get("content-length", 0))]
+    head, body = [*_HEAD_END.split(block, maxsplit=1), b""][:2]
+    # As Latin-1, the way a crawl reads them, so that the bytes of a Location survive.
+    lines = _HTTP_HEADER.findall(_FOLD.sub(" ", head.decode("latin-1")))
+    headers = join_headers((name, value.strip(" \t\r")) for name, value in lines)
+    if "chunked" in headers.get("transfer-encoding", "").lower():
+        body = ChunkedDataReader(BytesIO(body)).read()
     for coding in reversed(re.findall(r"[\w-]+", headers.get("content-encoding", "").lower())):
         if coding in ("gzip", "x-gzip", "deflate"):
             body = inflate(body, limits)
