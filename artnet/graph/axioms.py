@@ -60,7 +60,14 @@ class Axioms:
         self.narrowest = cache(self._narrowest)
         """Return those of some classes that are not above another of them."""
 
-    def parents(self, kind: str) -> set[str]:
+    def nearest_above(self, kind: str) -> frozenset[str]:
+        """Return the named classes next above a class. One that is equivalent is not above it."""
+        above = filter(is_iri, self.closure(frozenset([kind])))
+        return self.narrowest(
+            frozenset(c for c in above if kind not in self.closure(frozenset([c])))
+        )
+
+    def _parents(self, kind: str) -> set[str]:
         """Return the classes one step above a class."""
         parents = set(self._values(SUBCLASS, kind))
         if is_synset(kind) and (sense := wordnet().sense(kind[1:-1])) is not None:
@@ -104,7 +111,7 @@ class Axioms:
         )
 
     def _closure(self, classes: frozenset[str]) -> frozenset[str]:
-        return frozenset(_reachable(classes, self.parents))
+        return frozenset(_reachable(classes, self._parents))
 
     def _clash(self, first: frozenset[str], second: frozenset[str]) -> bool:
         excluded = {c for each in self.closure(first) for c in self._values(_DISJOINT, each)}

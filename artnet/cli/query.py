@@ -1,0 +1,106 @@
+"""``artnet query``"""
+
+import os
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from artnet.cli import options
+from artnet.cli.tables import print_rows
+from artnet.errors import InputError, nearest
+from artnet.files import read_text
+from artnet.rdf.terms import Blank, Literal, Term
+from artnet.rdf.vocabulary import shorten
+
+if TYPE_CHECKING:
+    from artnet.graph.answers import Answer
+
+_GRAPH_FORMATS = {
+    "nt": "application/n-triples",
+    "ttl": "text/turtle",
+    "jsonld": "application/ld+json",
+}
+_LOOKS_LIKE_SPARQL = re.compile(r"[{<\n]|^\s*(SELECT|ASK|CONSTRUCT|DESCRIBE|CLEAR|DROP)\s", re.I)
+
+
+@click.command()
+@click.argument("source", metavar="SPARQL-OR-FILE")
+@options.store
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "csv", "json", *_GRAPH_FORMATS]),
+    default="table",
+    show_default=True,
+    help="How to print the result. The last three are for CONSTRUCT and DESCRIBE.",
+)
+@click.option("--asserted", is_flag=True, help="Leave out what is only inferred.")
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    help="Stop a query that takes longer.",
+)
+def command(source: str, location: str, form: str, asserted: bool, timeout: float | None) -> None:
+    """Ask the graph a question in SPARQL.
+
+    Give the query itself, its file, - for standard input, or the name of an example such as
+    9-lexicon. The built-in prefixes and the network's are declared. A crawl may be running.
+
+    \b
+      artnet query 'SELECT ?name { ?x a wn:person-noun-1; schema:name ?name }'
+      artnet query 9-lexicon --format csv > lexicon.csv
+    """
+    from artnet.graph.dataset import prefixes
+    from artnet.graph.index.upkeep import Index
+    from artnet.graph.sparql import Query, run_query
+    from artnet.store import open_store
+
+    query = Query(*_read(source), inferred=not asserted, seconds=timeout)
+    with open_store(location) as store:
+        declared = prefixes(store)
+        index = Index(store, lambda note: click.echo(note, err=True))
+        answer = index.use(lambda snapshot: run_query(snapshot, query, declared))
+    _print(answer, form, declared)
+
+
+def _read(source: str) -> tuple[str, str]:
+    """Return the query's text, and what to call it."""
+    from artnet.graph.examples import example_queries
+
+    if source == "-":
+        return sys.stdin.buffer.read().decode("utf-8-sig", "replace"), "query"
+    # Unlike Path.exists, this takes a text that is too long for a file's name.
+    if os.path.exists(source):  # noqa: PTH110
+        return read_text(source), source
+    if _LOOKS_LIKE_SPARQL.search(source):
+        return source, "query"
+    examples = {example.name: example.text for example in example_queries()}
+    if text := examples.get(Path(source).stem):
+        return text, source
+    raise InputError(
+        f"'{source}' is not a query, a file or an example. {nearest(source, examples)}"
+    )
+
+
+def _print(answer: "Answer", form: str, declared: Mapping[str, str]) -> None:
+    if form in _GRAPH_FORMATS:
+        if answer.form != "graph":
+            raise InputError(f"--format {form} is for CONSTRUCT and DESCRIBE. Choose csv or json.")
+        sys.stdout.buffer.writelines(answer.pieces(_GRAPH_FORMATS[form]))
+        return
+    columns, rows = answer.table()
+    short = declared if form == "table" else {}
+    print_rows(columns, ([_cell(term, short) for term in row] for row in rows), form)
+
+
+def _cell(term: Term | None, declared: Mapping[str, str]) -> str | None:
+    if isinstance(term, Literal):
+        return term.text
+    if isinstance(term, Blank):
+        return f"_:{term}"
+    return term and shorten(term, declared)

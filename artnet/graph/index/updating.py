@@ -1,0 +1,164 @@
+"""An index brought from one revision to a later one, at a cost that follows the change."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+import pyoxigraph
+from pyoxigraph import NamedNode, Quad
+
+from artnet.graph.dataset import Dataset
+from artnet.graph.index.building import read_derived, write_derived
+from artnet.graph.index.catalogue import Catalogue
+from artnet.graph.index.layout import (
+    ASSERTED,
+    INFERRED,
+    as_indexed,
+    sources,
+    to_node,
+    to_quads,
+    to_triple,
+)
+from artnet.graph.index.snapshots import CATALOGUE, GRAPH
+from artnet.graph.inference import Passed, stated_types
+from artnet.graph.streams import difference
+from artnet.graph.terms import DERIVED, TYPE, is_literal
+from artnet.rdf.ntriples import Triple
+from artnet.rdf.vocabulary import PREFIXES
+
+_PAGES_AT_ONCE = 200
+
+
+class Update:
+    """Changes a draft: the named graphs first, then the default graph, then what is inferred."""
+
+    def __init__(self, draft: Path, dataset: Dataset) -> None:
+        self._draft = draft
+        self._dataset = dataset
+        self._reasoner = dataset.reasoner
+        self._graph = pyoxigraph.Store(draft / GRAPH)
+        self._catalogue = Catalogue(draft / CATALOGUE, writable=True)
+        self._affected: set[str] = set()
+        self._retyped: set[str] = set()
+        self._about_classes = self._class_statements()
+
+    def read_pages(self, urls: Collection[str], since: int) -> None:
+        """Take in the pages that changed, and those that read differently because of them."""
+        record = self._dataset.store.graph
+        aliased = {term for pair in record.changed_aliases(since) for term in pair}
+        others = {page for term in aliased for page in self._pages_naming(term)}
+        for url, quads, lost in self._replace(urls):
+            # Other pages may have named this one's entity for the time being. Such a name gives
+            # way to the entity's own, and comes back when that is withdrawn.
+            entity = to_node(f"<{record.entity(url)}>")
+            for predicate in {quad.predicate for quad in quads if quad.subject == entity}:
+                others.update(_pages(self._graph.quads_for_pattern(entity, predicate, None)))
+            if any(quad.subject == entity for quad in lost):
+                others.update(self._pages_naming(str(entity)))
+        for _ in self._replace(others.difference(urls)):
+            pass
+
+    def derive(self) -> None:
+        """Take in the joins and the folksonomy as they are now."""
+        for added, triple in difference(read_derived(self._draft), self._dataset.derived):
+            quads = list(to_quads([(*triple, DERIVED)]))
+            self._change(removed=[] if added else quads, added=quads if added else [])
+        write_derived(self._draft, self._dataset.derived)
+
+    def finish(self) -> None:
+        """Infer again wherever something changed, and close the draft's files."""
+        self._infer(self._affected | self._credited_by(self._retyped))
+        before, self._about_classes = self._about_classes, self._class_statements()
+        kinds = before.keys() | self._about_classes.keys()
+        self._infer({kind for kind in kinds if before.get(kind) != self._about_classes.get(kind)})
+        self._catalogue.save(self._reasoner.axioms)
+        self._graph.flush()
+        del self._graph, self._catalogue
+
+    def _replace(self, urls: Iterable[str]) -> Iterator[tuple[str, set[Quad], set[Quad]]]:
+        """Yield each page's URL with its quads and those that it has lost."""
+        urls = sorted(urls)
+        for start in range(0, len(urls), _PAGES_AT_ONCE):
+            said: dict[str, set[Quad]] = {
+                url: set() for url in urls[start : start + _PAGES_AT_ONCE]
+            }
+            stated = self._dataset.store.graph.said_by(list(said), self._dataset.revision)
+            for quad in as_indexed(to_quads(stated)):
+                said[str(quad.graph_name)[1:-1]].add(quad)
+            for url, quads in said.items():
+                before = set(self._graph.quads_for_pattern(None, None, None, NamedNode(url)))
+                self._change(removed=before - quads, added=quads - before)
+                if before and not quads:
+                    self._graph.remove_graph(NamedNode(url))
+                yield url, quads, before - quads
+
+    def _change(self, *, removed: Collection[Quad], added: Collection[Quad]) -> None:
+        """Change a named graph, and the default graph to match."""
+        for quad in removed:
+            self._graph.remove(quad)
+        fresh = [quad for quad in map(_asserted, added) if quad not in self._graph]
+        self._graph.extend([*added, *fresh])
+        gone = [_asserted(quad) for quad in removed if not any(sources(self._graph, quad))]
+        for quad in gone:
+            self._graph.remove(quad)
+        for subject, predicate, value in map(to_triple, fresh + gone):
+            self._affected.add(subject)
+            if predicate == TYPE:
+                self._retyped.add(subject)
+            if predicate in self._reasoner.outward and not is_literal(value):
+                self._affected.add(value)
+
+    def _infer(self, terms: set[str]) -> None:
+        outward = [NamedNode(p[1:-1]) for p in self._in_use(self._reasoner.outward)]
+        for term in terms:
+            subject = to_node(term)
+            passed = list(self._about_classes.get(term, ()))
+            for predicate in outward:
+                for quad in self._graph.quads_for_pattern(None, predicate, subject, ASSERTED):
+                    triple = to_triple(quad)
+                    types = stated_types(self._statements(triple.subject, TYPE))
+                    passed += self._reasoner.passes(triple, types)
+            node = self._reasoner.node(term, self._statements(term), passed)
+            wanted = set(to_quads((term, *pair, str(INFERRED)) for pair in node.inferred))
+            present = set(self._graph.quads_for_pattern(subject, None, None, INFERRED))
+            for quad in present - wanted:
+                self._graph.remove(quad)
+            self._graph.extend(wanted - present)
+            self._catalogue.remove(term)
+            self._catalogue.add(node)
+
+    def _credited_by(self, terms: set[str]) -> set[str]:
+        """Return the nodes whose types depend on the types of these."""
+        local = self._in_use(p for p, rule in self._reasoner.outward.items() if rule.local_ranges)
+        found = (each for term in terms for p in local for each in self._statements(term, p))
+        return {triple.object for triple in found if not is_literal(triple.object)}
+
+    def _class_statements(self) -> dict[str, set[Passed]]:
+        predicates = self._in_use(self._reasoner.axioms.rules)
+        by_class = defaultdict(set)
+        for statement in self._reasoner.about_classes(self._catalogue.stated_types(), predicates):
+            by_class[statement[0]].add(statement)
+        return by_class
+
+    def _statements(self, subject: str, predicate: str | None = None) -> list[Triple]:
+        only = NamedNode(predicate[1:-1]) if predicate else None
+        quads = self._graph.quads_for_pattern(to_node(subject), only, None, ASSERTED)
+        return list(map(to_triple, quads))
+
+    def _in_use(self, predicates: Iterable[str]) -> list[str]:
+        find = self._graph.quads_for_pattern
+        return [p for p in predicates if any(find(None, NamedNode(p[1:-1]), None, ASSERTED))]
+
+    def _pages_naming(self, term: str) -> set[str]:
+        find, node = self._graph.quads_for_pattern, to_node(term)
+        return _pages(find(node, None, None)) | _pages(find(None, None, node))
+
+
+def _pages(quads: Iterable[Quad]) -> set[str]:
+    names = (quad.graph_name for quad in quads)
+    iris = {name.value for name in names if isinstance(name, NamedNode)}
+    return {iri for iri in iris if not iri.startswith(PREFIXES["artnet"])}
+
+
+def _asserted(quad: Quad) -> Quad:
+    return Quad(quad.subject, quad.predicate, quad.object, ASSERTED)
