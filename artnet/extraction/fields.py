@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -9,14 +10,13 @@ from artnet.drops import Drop
 from artnet.errors import RefusedError
 from artnet.extraction.reading import Reading
 from artnet.extraction.scraping import run_scraper
-from artnet.extraction.selecting import Found, elements, find, select, shown_text, texts
+from artnet.extraction.selecting import Found, find, link_text, members, select
 from artnet.extraction.values import convert, link_target
 from artnet.network.rules import NO_LANGUAGE, Field, Rule
 from artnet.rdf.terms import Fact, Iri, Literal, Node, Term, blank
 from artnet.rdf.vocabulary import RDF, SCHEMA
-from artnet.text import squeeze
-
-__all__ = ["elements", "read_fields", "texts"]
+from artnet.web.links import Link
+from artnet.web.urls import WEB_SCHEMES
 
 
 @dataclass
@@ -53,6 +53,16 @@ def read_fields(reading: Reading) -> None:
                 reading.parts[str(value.term)] = part
 
 
+def followed(reading: Reading, links: list[Link]) -> list[Link]:
+    """Return those of a page's links that its kind's ``follow`` allows, and any more it finds."""
+    if reading.kind.follow is None:
+        return links
+    known = {link.url: link for link in links}
+    values = _Reader(reading).values(reading.kind.follow, reading.page.tree, "follow")
+    urls = dict.fromkeys(str(v.term) for v in values if isinstance(v.term, Iri))
+    return [known.get(url) or Link(url) for url in urls if url.startswith(WEB_SCHEMES)]
+
+
 class _Reader:
     """Runs rules on one page. A place is the path of fields to a value, which names its node."""
 
@@ -80,27 +90,25 @@ class _Reader:
         return []
 
     def _of_rule(self, rule: Rule, root: HtmlElement, place: str) -> list[_Value]:
-        if rule.all:
-            members = enumerate(rule.all)
-            return [v for i, member in members for v in self._of_rule(member, root, f"{place} {i}")]
-        nested = rule.fields and rule.value_type != "link"
-        values = []
+        if rule.all or rule.then:
+            read = self._joined
+        else:
+            read = self._nodes if rule.fields and rule.value_type != "link" else self._converted
         try:
-            for value in (self._nodes if nested else self._converted)(rule, root, place):
-                values.append(value)
-                if rule.first:
-                    break
+            return list(islice(read(rule, root, place), 1 if rule.first else None))
         except RefusedError as error:
             self._drops.append(Drop(error.reason, error.detail))
-        return values
+            return []
+
+    def _joined(self, rule: Rule, root: HtmlElement, place: str) -> Iterator[_Value]:
+        for index, (element, rules) in enumerate(members(root, rule, self._page.url)):
+            yield from self.values(rules, element, f"{place} {index}")
 
     def _nodes(self, rule: Rule, root: HtmlElement, place: str) -> Iterator[_Value]:
         for index, element in enumerate(select(root, rule, self._page.url)):
-            if not isinstance(element, str):
-                node = blank(self._page.url, f"{place} {index}")
-                facts = self._described(node, rule, element, f"{place} {index}")
-                if facts:
-                    yield _Value(node, [*(Fact(node, RDF.type, t) for t in rule.types), *facts])
+            node = blank(self._page.url, f"{place} {index}")
+            if facts := self._described(node, rule, element, f"{place} {index}"):
+                yield _Value(node, _typed(node, rule) + facts)
 
     def _described(
         self, node: Node, rule: Rule, root: HtmlElement, place: str
@@ -118,42 +126,42 @@ class _Reader:
         for index, found in enumerate(find(root, rule, self._page.url)):
             try:
                 if rule.value_type != "link":
-                    yield _Value(self._literal(found.text, rule))
+                    yield self._literal(found.text, rule)
                 elif value := self._link(found, rule, root, f"{place} {index}"):
                     yield value
             except RefusedError as error:
                 self._drops.append(Drop(error.reason, error.detail))
 
-    def _literal(self, text: str, rule: Rule) -> Literal:
-        if rule.value is not None and rule.value_type != "text":
-            return convert(text, rule.value_type, "en")
-        return convert(text, rule.value_type, self._language_of(rule))
-
-    def _language_of(self, rule: Rule) -> str | None:
-        return None if rule.language == NO_LANGUAGE else rule.language or self._language
+    def _literal(self, text: str, rule: Rule) -> _Value:
+        is_typed_constant = rule.value is not None and rule.value_type != "text"
+        literal = convert(text, rule.value_type, "en" if is_typed_constant else self._spoken(rule))
+        if not rule.named:
+            return _Value(literal)
+        # On one page, the director and the writer of the same name are one person.
+        node = blank(self._page.url, f"{' '.join(sorted(rule.types))} named {text}")
+        return _Value(node, [*_typed(node, rule), Fact(node, SCHEMA.name, literal)])
 
     def _link(self, found: Found, rule: Rule, root: HtmlElement, place: str) -> _Value | None:
-        element = root if found.element is None else found.element
-        is_address = (
-            element.get("href") or element.get("src") or element.find(".//a[@href]") is not None
+        # A fragment on a page's link is a place in that page. One that the file writes is a name.
+        is_name = "#" in (rule.value or rule.rewrite or "")
+        target = link_target(found.text, self._page, with_fragment=is_name)
+        facts = self._described(
+            target, rule, root if found.element is None else found.element, place
         )
-        from_text = found.element is not None and not (
-            is_address or rule.attr or rule.regex or rule.value
-        )
-        if from_text and not found.text.startswith(("http://", "https://", "/")):
-            raise RefusedError("not a link", found.text)
-        target = link_target(found.text, self._page)
-        described = self._described(target, rule, element, place)
-        if described is None:
+        if facts is None:
             return None
-        facts = [Fact(target, RDF.type, each) for each in rule.types]
-        if (
-            rule.named
-            and found.element is not None
-            and (name := squeeze(shown_text(element, rule)))
-        ):
-            described.append(
-                Fact(target, SCHEMA.name, Literal(name, None, self._language_of(rule)))
-            )
-        facts += (fact._replace(provisional=fact.subject == target) for fact in described)
-        return _Value(target, facts)
+        if rule.named and found.element is not None and (name := link_text(found.element, rule)):
+            facts.append(Fact(target, SCHEMA.name, Literal(name, None, self._spoken(rule))))
+        # The target's own page knows better, but it adds to the types rather than replaces them.
+        said = [
+            f._replace(provisional=True) if f.subject == target and f.predicate != RDF.type else f
+            for f in facts
+        ]
+        return _Value(target, _typed(target, rule) + said)
+
+    def _spoken(self, rule: Rule) -> str | None:
+        return None if rule.language == NO_LANGUAGE else rule.language or self._language
+
+
+def _typed(node: Node, rule: Rule) -> list[Fact]:
+    return [Fact(node, RDF.type, each) for each in rule.types]

@@ -1,8 +1,9 @@
 """What a rule finds on a page: elements, and their texts."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -12,6 +13,7 @@ from artnet.network.rules import Rule
 from artnet.text import squeeze
 from artnet.web.page import Page
 
+_T = TypeVar("_T")
 _BLOCKS = frozenset(
     """address article aside blockquote br caption dd details div dl dt fieldset figcaption figure
     footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table
@@ -20,6 +22,7 @@ _BLOCKS = frozenset(
 _UNSEEN = frozenset(("script", "style", "template", "noscript"))
 _VALUE_ATTRIBUTES = {"meta": "content", "img": "alt", "input": "value"}
 _TYPED_ATTRIBUTES = {"time": "datetime", "data": "value", "meter": "value"}
+_ADDRESS = re.compile(r"(?:https?:/)?/\S+")
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
 
 
@@ -40,31 +43,54 @@ def texts(context: Page | HtmlElement, rules: Sequence[Rule]) -> list[str]:
 
     Those of a link rule are addresses as the page writes them. Raise RefusedError if XPath fails.
     """
-    root, url = (context.tree, context.url) if isinstance(context, Page) else (context, "")
-    for rule in rules:
-        if rule.all:
-            result = [text for member in rule.all for text in texts(context, [member])]
-        else:
-            result = [found.text for found in find(root, rule, url)]
-        if result:
-            return result[:1] if rule.first else list(dict.fromkeys(result))
-    return []
+    found = _first_that_finds(*_place(context), rules, find)
+    return list(dict.fromkeys(each.text for each in found))
+
+
+def find_all(root: HtmlElement, rules: Sequence[Rule], url: str) -> list[Found]:
+    """Return each text, with its element, of the first rule that finds any under an element."""
+    return _first_that_finds(root, url, rules, find)
 
 
 def elements(context: Page | HtmlElement, rules: Sequence[Rule]) -> list[HtmlElement]:
     """Return the elements of the first rule that selects any. Raise RefusedError if XPath fails."""
-    root, url = (context.tree, context.url) if isinstance(context, Page) else (context, "")
+    return _first_that_finds(*_place(context), rules, select)
+
+
+def _place(context: Page | HtmlElement) -> tuple[HtmlElement, str]:
+    return (context.tree, context.url) if isinstance(context, Page) else (context, "")
+
+
+def _first_that_finds(
+    root: HtmlElement,
+    url: str,
+    rules: Sequence[Rule],
+    read: Callable[[HtmlElement, Rule, str], Iterable[_T]],
+) -> list[_T]:
     for rule in rules:
-        if rule.all:
-            result = [element for member in rule.all for element in elements(context, [member])]
+        if rule.all or rule.then:
+            steps = members(root, rule, url)
+            result = [x for at, each in steps for x in _first_that_finds(at, url, each, read)]
         else:
-            result = [node for node in select(root, rule, url) if not isinstance(node, str)]
+            result = list(islice(read(root, rule, url), 1 if rule.first else None))
         if result:
-            return result[:1] if rule.first else result
+            return result
     return []
 
 
-def select(root: HtmlElement, rule: Rule, url: str) -> list[HtmlElement | str]:
+def members(root: HtmlElement, rule: Rule, url: str) -> list[tuple[HtmlElement, Sequence[Rule]]]:
+    """Return what a rule with ``all`` or ``then`` stands for: where to try which rules."""
+    if rule.all:
+        return [(root, [member]) for member in rule.all]
+    return [(element, rule.then) for element in select(root, rule, url)]
+
+
+def select(root: HtmlElement, rule: Rule, url: str) -> list[HtmlElement]:
+    """Return the elements that a rule's selector matches."""
+    return [node for node in _nodes(root, rule, url) if not isinstance(node, str)]
+
+
+def _nodes(root: HtmlElement, rule: Rule, url: str) -> list[HtmlElement | str]:
     """Return what a rule's selector matches; with no selector, that is the root itself."""
     if rule.selector is None:
         return [root]
@@ -83,7 +109,7 @@ def select(root: HtmlElement, rule: Rule, url: str) -> list[HtmlElement | str]:
 
 def find(root: HtmlElement, rule: Rule, url: str) -> Iterator[Found]:
     """Yield each text that a rule finds under an element."""
-    for node in select(root, rule, url):
+    for node in _nodes(root, rule, url):
         element = None if isinstance(node, str) else node
         if rule.value is not None and rule.attr is None and rule.regex is None:
             if element is not None or node not in ("", "false"):
@@ -96,7 +122,13 @@ def find(root: HtmlElement, rule: Rule, url: str) -> Iterator[Found]:
                     yield Found(rule.value or text, element)
 
 
-def shown_text(element: HtmlElement, rule: Rule) -> str:
+def link_text(element: HtmlElement, rule: Rule) -> str:
+    """Return what a link calls its target: its text, or else what stands in for its image."""
+    images = (image.get("alt", "") for image in element.iter("img"))
+    return _clean(_shown_text(element, rule)) or _clean(" ".join(images))
+
+
+def _shown_text(element: HtmlElement, rule: Rule) -> str:
     """Return an element's text, without what the rule leaves out, with a line for each block."""
     unwanted = set(rule.unwanted(element)) if rule.unwanted else ()
     return "\n".join(filter(None, map(squeeze, _lines(element, unwanted))))
@@ -110,13 +142,16 @@ def _content(element: HtmlElement, rule: Rule) -> str:
             return address
         if not rule.regex and (anchor := element.find(".//a[@href]")) is not None:
             return anchor.get("href", "")
+        if not rule.regex and element.tag != "meta":
+            # Words are no address, though they would resolve as one.
+            return text if _ADDRESS.fullmatch(text := element_text(element)) else ""
     elif rule.value_type != "text" and not rule.regex:
         name = _TYPED_ATTRIBUTES.get(str(element.tag), "content")
         if exact := element.get(name):
             return exact
     if element.tag in _VALUE_ATTRIBUTES:
         return element.get(_VALUE_ATTRIBUTES[str(element.tag)], "")
-    return shown_text(element, rule)
+    return _shown_text(element, rule)
 
 
 def _matches(text: str, rule: Rule) -> Iterator[str]:

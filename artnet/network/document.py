@@ -13,6 +13,7 @@ import yaml
 from artnet.errors import InputError, nearest
 from artnet.network.schema import KEYS, REQUIRED
 from artnet.network.syntax import compose
+from artnet.rdf.terms import Iri
 from artnet.rdf.vocabulary import PREFIXES
 
 _T = TypeVar("_T")
@@ -34,14 +35,16 @@ class Document:
     """Where the ontologies and scrapers that it names are looked for."""
     prefixes: dict[str, str] = field(default_factory=lambda: dict(PREFIXES))
     mistakes: set[tuple[int, str]] = field(default_factory=set)
+    warnings: set[tuple[int, str]] = field(default_factory=set)
+    terms: dict[Iri, str] = field(default_factory=dict)
 
     def root(self, text: str) -> Entry:
         """Parse the file's text."""
         return Entry(self, compose(text, self.name), "the file", 0)
 
-    def report(self) -> list[str]:
-        """Return a line for each mistake, in the file's order."""
-        return [f"{self.name}:{line}: {cause}" for line, cause in sorted(self.mistakes)]
+    def report(self, findings: set[tuple[int, str]]) -> tuple[str, ...]:
+        """Return a line for each of its mistakes or warnings, in the file's order."""
+        return tuple(f"{self.name}:{line}: {cause}" for line, cause in sorted(findings))
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,10 @@ class Entry:
         """Record a mistake on this entry's line."""
         self.document.mistakes.add((self.line, cause.strip()))
 
+    def warn(self, cause: str) -> None:
+        """Record that this entry is allowed, but probably not what was meant."""
+        self.document.warnings.add((self.line, cause))
+
     def attempt(self, read: Callable[[Entry], _T], default: _D) -> _T | _D:
         """Read this entry, or record its mistake and go on with the default."""
         try:
@@ -99,7 +106,7 @@ class Entry:
             raise MistakeError(f"'{self.key}' has no value. Give it one, or remove it.")
         return str(self.node.value)
 
-    def each(self, read: Callable[[Entry], _T]) -> tuple[_T, ...]:
+    def each(self, read: Callable[[Entry], _T | None]) -> tuple[_T, ...]:
         """Read one value or a list of them, without those that are wrong."""
         items = [self]
         if isinstance(self.node, yaml.SequenceNode):
@@ -169,7 +176,7 @@ class Section(dict[str, Entry]):
         """Read a key's value. The default serves where it is absent or wrong."""
         return self[key].attempt(read, default) if key in self else default
 
-    def some(self, key: str, read: Callable[[Entry], _T]) -> tuple[_T, ...]:
+    def some(self, key: str, read: Callable[[Entry], _T | None]) -> tuple[_T, ...]:
         """Read a key that takes one value or a list."""
         return self[key].each(read) if key in self else ()
 

@@ -1,7 +1,6 @@
 """A digest of all that decides what a kind of page gives, so that a changed rule is noticed."""
 
 import json
-import re
 from dataclasses import fields, is_dataclass, replace
 from hashlib import blake2b
 
@@ -23,7 +22,7 @@ def with_fingerprints(network: Network) -> Network:
 
 
 def _marked(kind: Kind, host: Host, network: Network) -> Kind:
-    causes: list[object] = [kind.role, host.charset, sorted(host.ignore_parameters)]
+    causes: list[object] = [kind.role, kind.follow, host.charset]
     if kind.role != "source" or kind.bookmarks:
         causes += [
             sorted(kind.types),
@@ -34,8 +33,6 @@ def _marked(kind: Kind, host: Host, network: Network) -> Kind:
             kind.embedded,
             host.language,
             host.tags,
-            # They decide the IRIs of the entities that a page links to.
-            [p for other in host.entities for p in other.patterns if p.rewrite],
             sorted((key, sorted(terms)) for key, terms in network.mapping.targets.items()),
             sorted(network.stop_tags) if host.tags or kind.bookmarks else (),
         ]
@@ -56,4 +53,4 @@ def _plain(value: object) -> object:
         if value and isinstance(value[0], Field):
             value = sorted(value, key=lambda field: field.predicate)
         return [_plain(item) for item in value]
-    return value.pattern if isinstance(value, re.Pattern) else value
+    return value

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from artnet.errors import RefusedError
 from artnet.network import scalars
+from artnet.network.atlas import site_of
 from artnet.network.document import Entry, MistakeError, Section
 from artnet.network.model import (
     ENTITY_REVISIT,
@@ -22,7 +23,7 @@ from artnet.network.patterns import Claim, check_claims
 from artnet.network.rule_entries import read_bookmarks, read_field, read_links, read_rules
 from artnet.network.rules import Rule
 from artnet.network.scrapers import read_scraper
-from artnet.web.urls import TRACKING_PARAMETERS, resolve
+from artnet.web.urls import TRACKING_PARAMETERS, resolve, split_origin
 
 _UNREAD_BASE = "https://host.invalid/"
 """Lets the rest of a host be checked when its ``base_url`` is wrong."""
@@ -37,16 +38,17 @@ def read_host(entry: Entry) -> Host | None:
     claims: list[Claim] = []
     entities = keys.named("entities", partial(_entity, embedded=embedded, claims=claims))
     sources = keys.some("sources", partial(_source, claims=claims))
-    check_claims(claims)
+    check_claims(claims, ignored)
     if not entities and not sources:
         entities = tuple(replace(k, embedded=embedded) for k in whole_site(base_url).entities)
     address = partial(scalars.address, base=base_url, ignored=ignored)
+    seed = partial(_seed, base_url=base_url, ignored=ignored)
     sitemaps = keys.one(
         "sitemaps", lambda e: scalars.flag(e) if scalars.is_flag(e) else e.each(address), False
     )
     host = Host(
         base_url=base_url,
-        seeds=keys.some("seeds", address) if "seeds" in keys else (base_url,),
+        seeds=keys.some("seeds", seed) if "seeds" in keys else (base_url,),
         entities=entities,
         sources=sources,
         delay=keys.one("delay", scalars.seconds, Host.delay),
@@ -72,6 +74,14 @@ def credentials(url: str) -> tuple[str, str] | None:
     return (unquote(parts.username), unquote(parts.password or "")) if parts.username else None
 
 
+def _seed(entry: Entry, base_url: str, ignored: tuple[str, ...]) -> str:
+    url = scalars.address(entry, base_url, ignored)
+    site = site_of(split_origin(base_url)[0])
+    if site_of(split_origin(url)[0]) != site and base_url != _UNREAD_BASE:
+        raise MistakeError(f"the seed {url} is not on {site}. Give its site a host of its own.")
+    return url
+
+
 def _ignored(entry: Entry) -> tuple[str, ...]:
     globs = entry.each(Entry.text)
     return tuple(
@@ -81,6 +91,12 @@ def _ignored(entry: Entry) -> tuple[str, ...]:
 
 def _tags(entry: Entry) -> bool | tuple[Rule, ...]:
     return scalars.flag(entry) if scalars.is_flag(entry) else read_rules(entry)
+
+
+def _follow(entry: Entry) -> tuple[Rule, ...] | None:
+    if scalars.is_flag(entry):
+        return None if scalars.flag(entry) else ()
+    return read_links(entry)
 
 
 def _syntaxes(entry: Entry) -> tuple[str, ...]:
@@ -98,6 +114,7 @@ def _source(entry: Entry, claims: list[Claim]) -> Kind:
         role="source",
         patterns=keys.some("pattern", partial(_pattern, kind=None, claims=claims)),
         revisit=keys.one("revisit", scalars.seconds, SOURCE_REVISIT),
+        follow=keys.one("follow", _follow, None),
         bookmarks=keys.one("bookmarks", read_bookmarks, None),
     )
 
@@ -117,6 +134,7 @@ def _entity(entry: Entry, embedded: tuple[str, ...], claims: list[Claim]) -> Kin
         fields=keys.named("fields", read_field),
         scrapers=keys.some("scrapers", read_scraper),
         parts=keys.named("parts", partial(_part, entity=entry.key, revisit=revisit)),
+        follow=keys.one("follow", _follow, None),
         bookmarks=keys.one("bookmarks", read_bookmarks, None),
         embedded=keys.one("embedded", _syntaxes, embedded),
     )
@@ -127,7 +145,7 @@ def _part(entry: Entry, entity: str, revisit: float) -> Kind:
     return Kind(
         name=f"{entity}.{entry.key}",
         role="part",
-        patterns=(),
+        patterns=keys.some("pattern", partial(_pattern, kind=None, claims=[])),
         revisit=revisit,
         fields=keys.named("fields", read_field),
         scrapers=keys.some("scrapers", read_scraper),

@@ -17,11 +17,12 @@ from artnet.network.merging import merge
 from artnet.network.model import Host, Network, whole_site
 from artnet.rdf.mapping import ROLES, TermMapping
 from artnet.rdf.terms import Iri
-from artnet.rdf.vocabulary import PREFIXES, fold_schema
+from artnet.rdf.vocabulary import PREFIXES
 from artnet.web.limits import Limits
 from artnet.web.urls import normalise, split_origin
 
 BUNDLED = ("csfd", "databazeknih", "isfdb", "wikipedia")
+_DEEPEST_PARSED = 2048
 _RDF_SUFFIXES = (".ttl", ".nt", ".nq", ".n3", ".trig", ".owl", ".rdf", ".xml", ".jsonld")
 
 
@@ -75,8 +76,8 @@ def _parse(text: str, name: str) -> Network:
     document = Document(name, Path(name).expanduser().parent)
     network = document.root(text).attempt(_network, None)
     if network is None or document.mistakes:
-        raise InputError("\n".join(document.report()))
-    return network
+        raise InputError("\n".join(document.report(document.mistakes)))
+    return replace(network, warnings=document.report(document.warnings), terms=document.terms)
 
 
 def _network(entry: Entry) -> Network:
@@ -116,7 +117,7 @@ def _hosts(entry: Entry) -> tuple[Host, ...]:
         lines[origin] = item.line
         return host
 
-    return tuple(host for host in entry.each(read) if host)
+    return entry.each(read)
 
 
 def _prefix(entry: Entry) -> tuple[str, str]:
@@ -124,15 +125,16 @@ def _prefix(entry: Entry) -> tuple[str, str]:
         raise MistakeError(f"'{entry.key}' cannot be a prefix. Use letters and digits.")
     # Declared even if it is wrong, so that its every use is not reported too.
     entry.document.prefixes.setdefault(entry.key, "urn:unread:")
-    namespace = str(fold_schema(scalars.term(entry)))
+    namespace = scalars.term(entry)
+    del entry.document.terms[namespace]
     if PREFIXES.get(entry.key, namespace) != namespace:
         raise MistakeError(f"'{entry.key}' is built in, as {PREFIXES[entry.key]}. Use another.")
-    return entry.key, namespace
+    return entry.key, str(namespace)
 
 
 def _mapping(entry: Entry) -> list[tuple[tuple[str, str], Iri]]:
     targets = entry.each(_target)
-    source = str(scalars.expand_term(entry.key, entry.document.prefixes))
+    source = str(scalars.key_term(entry))
     return [((role, source), term) for terms, roles in targets for role in roles for term in terms]
 
 
@@ -179,4 +181,6 @@ def _limit(entry: Entry) -> float:
         value = scalars.size(entry) if entry.key.endswith("_size") else scalars.count(entry)
     if not value:
         raise MistakeError(f"'{entry.key}' must be above 0, or every page would be refused.")
+    if entry.key == "nesting" and value > _DEEPEST_PARSED:
+        raise MistakeError(f"'nesting' can be {_DEEPEST_PARSED} at most, where the parser stops.")
     return value

@@ -5,11 +5,11 @@ from dataclasses import fields, replace
 from typing import Any
 
 from artnet.errors import InputError
+from artnet.network.atlas import origin_of, site_of
 from artnet.network.model import Host, Network
 from artnet.rdf.mapping import TermMapping
 from artnet.rdf.terms import Iri
 from artnet.web.limits import Limits
-from artnet.web.urls import split_origin
 
 
 def merge(networks: Mapping[str, Network]) -> Network:
@@ -36,6 +36,8 @@ def merge(networks: Mapping[str, Network]) -> Network:
         limits=Limits(**limits),
         stop_tags=tuple(dict.fromkeys(tag for part in parts for tag in part.stop_tags)),
         keep_text=any(part.keep_text for part in parts),
+        warnings=tuple(warning for part in parts for warning in part.warnings),
+        terms={term: place for part in reversed(parts) for term, place in part.terms.items()},
     )
 
 
@@ -43,17 +45,20 @@ def _hosts(networks: Mapping[str, Network]) -> tuple[Host, ...]:
     """A URL on a host that a file describes says where the crawl of that host starts."""
     hosts: dict[str, Host] = {}
     files: dict[str, str] = {}
-    seeds: dict[str, tuple[str, ...]] = {}
-    for name, network in networks.items():
-        for host in network.hosts:
-            origin = split_origin(host.base_url)[0]
-            if "://" in name:
-                seeds[origin] = (*seeds.get(origin, ()), *host.seeds)
-                hosts.setdefault(origin, host)
-            elif origin in files and hosts[origin] != host:
+    for name in (name for name in networks if "://" not in name):
+        for host in networks[name].hosts:
+            origin = origin_of(host)
+            if hosts.setdefault(origin, host) != host:
                 raise InputError(f"{files[origin]} and {name} both describe {origin}. Keep one.")
-            else:
-                hosts[origin], files[origin] = host, name
+            files[origin] = name
+    seeds: dict[str, tuple[str, ...]] = {}
+    for host in (host for name in networks if "://" in name for host in networks[name].hosts):
+        origin = origin_of(host)
+        if origin not in hosts:
+            origin = next((other for other in hosts if site_of(other) == site_of(origin)), origin)
+        known = hosts.setdefault(origin, host)
+        hosts[origin] = replace(known, credentials=host.credentials or known.credentials)
+        seeds[origin] = (*seeds.get(origin, ()), *host.seeds)
     return tuple(replace(host, seeds=seeds.get(o, host.seeds)) for o, host in hosts.items())
 
 

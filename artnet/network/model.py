@@ -55,6 +55,8 @@ class Kind:
     parts: tuple[Kind, ...] = ()
     link: tuple[Rule, ...] = ()
     bookmarks: Bookmarks | None = None
+    follow: tuple[Rule, ...] | None = None
+    """Rules for the only links to follow; None to follow them all."""
     embedded: tuple[str, ...] = ()
     """The syntaxes to read, with the host's choice already applied."""
     fingerprint: str = ""
@@ -104,6 +106,10 @@ class Network:
     keep_text: bool = False
     scope: tuple[str, ...] = ()
     """Globs of further host names whose every page may be fetched. A focused crawl sets it."""
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    """What is allowed but probably not meant, each with its file and line."""
+    terms: Mapping[Iri, str] = field(default_factory=dict, compare=False)
+    """The ``file:line`` where each term is first written."""
 
 
 def whole_site(base_url: str, seeds: tuple[str, ...] = ()) -> Host:

@@ -31,6 +31,7 @@ _CONSTANTS = {
     "datetime": (_DAY + r"T\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:\d\d)?", "1941-03-12T08:30:00Z"),
     "duration": (r"P(?=.)(\d+[YMWD])*(T(\d+[HMS])+)?", "PT2H22M"),
 }
+_GROUPS = {"all": (), "then": ("css", "xpath")}
 _TEXT_KEYS = ("attr", "without", "split", "regex", "rewrite", "value", "language")
 _STRING = re.compile("'[^']*'|\"[^\"]*\"")
 _CALL = re.compile(r"(?<![\w.:-])([A-Za-z][\w.-]*(?::[\w-]+)?)\s*\(|\$([\w-]+)")
@@ -40,7 +41,7 @@ _NOT_FUNCTIONS = {"and", "or", "div", "mod", "text", "node", "comment", "process
 def read_field(entry: Entry) -> Field:
     """Read a predicate and its rules."""
     try:
-        predicate = scalars.expand_term(entry.key, entry.document.prefixes)
+        predicate = scalars.key_term(entry)
     except MistakeError:
         read_rules(entry)  # Their mistakes are wanted too.
         raise
@@ -97,6 +98,7 @@ def _rule(entry: Entry, value_type: str) -> Rule:
         types=keys.some("type", scalars.term),
         fields=keys.named("fields", read_field),
         all=keys.one("all", partial(read_rules, value_type=value_type), ()),
+        then=keys.one("then", partial(read_rules, value_type=value_type), ()),
     )
     if len(entry.document.mistakes) == known:
         _check_together(entry, keys, rule)
@@ -106,25 +108,29 @@ def _rule(entry: Entry, value_type: str) -> Rule:
 def _check_together(entry: Entry, keys: Section, rule: Rule) -> None:
     """Complain of keys that contradict one another or would have no effect."""
     link = rule.value_type == "link"
-    if "all" in keys:
-        for key in keys.keys() - {"all", "required", "as"}:
-            keys[key].complain(f"'{key}' has no effect beside 'all'. Put it in each of its rules.")
+    if "css" in keys and "xpath" in keys:
+        keys["xpath"].complain("a rule has 'css' or 'xpath'. To try both, list two rules.")
+    if group := next((key for key in _GROUPS if key in keys), None):
+        for key in keys.keys() - {group, "required", "as", *_GROUPS[group]}:
+            keys[key].complain(
+                f"'{key}' has no effect beside '{group}'. Put it in the rules there."
+            )
         return
     if not keys.keys() & {"css", "xpath", "attr", "regex", "value", "fields"}:
         entry.complain("the rule finds nothing. Give it 'css', 'xpath', 'regex' or 'value'.")
-    if "css" in keys and "xpath" in keys:
-        keys["xpath"].complain("a rule has 'css' or 'xpath'. To try both, list two rules.")
     if "rewrite" in keys and "regex" not in keys:
         keys["rewrite"].complain("'rewrite' needs a 'regex', whose groups it puts together.")
-    if rule.named and not link:
-        keys["named"].complain("'named' names a link's target. Add 'as: link'.")
-    if rule.types and not link and "fields" not in keys:
+    if rule.named and rule.value_type not in ("text", "link"):
+        keys["named"].complain(
+            f"a name is text, so 'named' cannot go with 'as: {rule.value_type}'."
+        )
+    if rule.types and not (link or rule.named or "fields" in keys):
         keys["type"].complain(
-            "'type' is the class of a link's target or a nested node. Add 'as: link' or 'fields'; "
-            "a value's datatype is given by 'as'."
+            "'type' is the class of a link's target or a nested node. Add 'as: link', 'named' "
+            "or 'fields'; a value's datatype is given by 'as'."
         )
     if "fields" in keys and not link:
-        for key in keys.keys() & {*_TEXT_KEYS, "as"}:
+        for key in keys.keys() & {*_TEXT_KEYS, "as", "named"}:
             keys[key].complain(f"'{key}' has no effect on a nested node. Put it in a field's rule.")
 
 

@@ -51,12 +51,14 @@ class Rule:
     language: str | None = None
     required: bool = False
     named: bool = False
-    """The link's text names its target."""
+    """The text names a thing: the link's target, or else a node of its own."""
     types: tuple[Iri, ...] = ()
     """Those of the link's target, or of the nested node."""
     fields: tuple[Field, ...] = ()
     all: tuple[Rule, ...] = ()
     """Rules whose values together are this one's."""
+    then: tuple[Rule, ...] = ()
+    """Rules that are tried in order inside each selected element."""
 
     @cached_property
     def selector(self) -> etree.XPath | None:

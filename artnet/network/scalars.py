@@ -4,13 +4,12 @@ import re
 import warnings
 from collections.abc import Collection, Mapping
 
-from w3lib.encoding import resolve_encoding
-
 from artnet.errors import RefusedError, nearest
 from artnet.network.document import Entry, MistakeError
 from artnet.rdf.ntriples import encode, language_tag
 from artnet.rdf.terms import Iri
 from artnet.rdf.vocabulary import expand
+from artnet.web.decoding import codec_for
 from artnet.web.urls import normalise
 
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -105,25 +104,27 @@ def language(entry: Entry) -> str:
 
 def charset(entry: Entry) -> str:
     """Read the name of an encoding."""
-    text = entry.text()
-    try:
-        b"text".decode(resolve_encoding(text) or text, "replace")
-    except (LookupError, ValueError):
+    if codec_for(text := entry.text()) is None:
         known = [f"windows-{n}" for n in range(1250, 1259)] + [
             f"iso-8859-{n}" for n in range(1, 11)
         ]
         known += ["utf-8", "shift_jis", "euc-jp", "euc-kr", "gbk", "big5", "koi8-r"]
-        raise MistakeError(f"'{text}' is not a charset. {nearest(text.lower(), known)}") from None
+        raise MistakeError(f"'{text}' is not a charset. {nearest(text.lower(), known)}")
     return text.lower()
 
 
 def term(entry: Entry) -> Iri:
     """Read a prefixed name or a full IRI."""
-    return expand_term(entry.text(), entry.document.prefixes)
+    return _expanded(entry.text(), entry)
 
 
-def expand_term(name: str, prefixes: Mapping[str, str]) -> Iri:
-    """Return the IRI that a name stands for."""
+def key_term(entry: Entry) -> Iri:
+    """Read the term that is an entry's key."""
+    return _expanded(entry.key, entry)
+
+
+def _expanded(name: str, entry: Entry) -> Iri:
+    prefixes = entry.document.prefixes
     prefix, colon, _ = name.partition(":")
     if (iri := expand(name, prefixes)) is None:
         if not colon:
@@ -139,6 +140,7 @@ def expand_term(name: str, prefixes: Mapping[str, str]) -> Iri:
         encode(iri)
     except RefusedError:
         raise MistakeError(f"'{name}' is not an absolute IRI.") from None
+    entry.document.terms.setdefault(iri, f"{entry.document.name}:{entry.line}")
     return iri
 
 

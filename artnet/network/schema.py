@@ -42,6 +42,7 @@ _EMBEDDED = (
     "The embedded syntaxes to read.",
 )
 _REVISIT = (_QUANTITY, "How old a page may grow before it is fetched again, such as 30d.")
+_FOLLOW = (_either(_FLAG, _RULES), "The rules for the only links to follow, or false for none.")
 _BOOKMARKS = (_named("bookmarks"), "A list of links on the page, each with its own tags.")
 
 KEYS: dict[str, dict[str, tuple[Shape, str]]] = {
@@ -79,6 +80,7 @@ KEYS: dict[str, dict[str, tuple[Shape, str]]] = {
     "source": {
         "pattern": (_PATTERNS, "Regular expressions for the whole path and query."),
         "revisit": _REVISIT,
+        "follow": _FOLLOW,
         "bookmarks": _BOOKMARKS,
     },
     "entity": {
@@ -89,6 +91,7 @@ KEYS: dict[str, dict[str, tuple[Shape, str]]] = {
         "fields": _FIELDS,
         "scrapers": _SCRAPERS,
         "parts": (_each(_named("part")), "Second requests that complete the entity, by name."),
+        "follow": _FOLLOW,
         "bookmarks": _BOOKMARKS,
         "embedded": _EMBEDDED,
     },
@@ -98,6 +101,7 @@ KEYS: dict[str, dict[str, tuple[Shape, str]]] = {
     },
     "part": {
         "link": (_RULES, "Finds the part's address on the entity's page."),
+        "pattern": (_PATTERNS, "Lets `artnet extract` know the part by its address."),
         "fields": _FIELDS,
         "scrapers": _SCRAPERS,
         "embedded": _EMBEDDED,
@@ -115,10 +119,11 @@ KEYS: dict[str, dict[str, tuple[Shape, str]]] = {
         "as": ({"enum": list(VALUE_TYPES)}, "The type of the values; text unless given."),
         "language": (_TEXT, "The language of these values, or none."),
         "required": (_FLAG, "Without this field, the page or nested node gives no triples."),
-        "named": (_FLAG, "The link's text names its target, until the target's own page does."),
+        "named": (_FLAG, "The text names a thing: the link's target, or else a nested node."),
         "type": (_TEXTS, "The classes of the link's target, or of the nested node."),
         "fields": (_FIELDS[0], "Describe each selected element as a nested node."),
         "all": (_RULES, "Rules whose values are all kept."),
+        "then": (_RULES, "Rules to try in order inside each selected element."),
     },
     "bookmarks": {
         "each": (_RULES, "Selects each bookmark's element."),

@@ -34,9 +34,9 @@ def convert(text: str, value_type: str, language: str | None) -> Literal:
     return Literal(read(text, language), datatype)
 
 
-def link_target(href: str, page: Page) -> Iri:
-    """Return an href as an absolute IRI, or raise RefusedError if it leads nowhere."""
-    url = None if href == "#" else page.resolve(href)
+def link_target(href: str, page: Page, *, with_fragment: bool = False) -> Iri:
+    """Return the IRI of the page that an href leads to, or raise RefusedError if there is none."""
+    url = None if href.startswith("#") and not with_fragment else page.resolve(href)
     if url is None or url.startswith(("javascript:", "data:", "blob:", "about:", "file:")):
         raise RefusedError("not a link", href)
-    return fold_schema(url)
+    return fold_schema(url if with_fragment else url.partition("#")[0])

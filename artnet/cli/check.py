@@ -1,0 +1,47 @@
+"""``artnet check``"""
+
+import click
+
+from artnet.cli import tables
+from artnet.text import printable, without_passwords
+
+
+@click.command("check")
+@click.argument("names", metavar="NETWORK...", nargs=-1)
+@click.option("--schema", is_flag=True, help="Print the JSON Schema of a network file instead.")
+def command(names: tuple[str, ...], schema: bool) -> None:
+    """Check network files, without any request.
+
+    Each mistake is listed with its file and line, and the exit status is then 2. What is allowed
+    but probably not meant, such as two patterns that claim one URL, gets a warning.
+
+    \b
+      artnet check films.yaml
+      artnet check --schema > network.schema.json
+    """
+    if schema == bool(names):
+        raise click.UsageError("Give either a NETWORK or --schema.")
+    if schema:
+        from artnet.network.schema import json_schema
+
+        tables.print_json(json_schema())
+        return
+
+    from artnet.extraction.checking import check_network
+
+    network, warnings = check_network(*names)
+    for warning in warnings:
+        click.echo(f"Warning: {printable(without_passwords(warning))}", err=True)
+    rows = [
+        (
+            host.base_url,
+            kind.name,
+            len(kind.fields),
+            "  ".join(p.regex.pattern for p in kind.patterns),
+        )
+        for host in network.hosts
+        for top in (*host.entities, *host.sources)
+        for kind in (top, *top.parts)
+    ]
+    tables.print_rows(("host", "kind", "fields", "pattern"), rows, "table")
+    click.echo("No mistakes found.", err=True)
