@@ -1,1 +1,5 @@
-"""Rules learnt from example pages."""
+"""Rules for a network file, learnt from a few pages and the values wanted from them."""
+
+from artnet.extraction.learning.template import Template, learn
+
+__all__ = ["Template", "learn"]

@@ -1,0 +1,130 @@
+"""``artnet learn``: a network file from a few pages and the values wanted from them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from artnet.cli import options
+from artnet.errors import ArtNetError, InputError
+from artnet.text import printable, without_passwords
+
+if TYPE_CHECKING:
+    from artnet.extraction.learning.examples import Example
+
+_ORDER = "artnet.learn.order"
+
+
+class _InOrder(click.Command):
+    """Notes the order of the options, as each --value belongs to the --page before it."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        order = self.make_parser(ctx).parse_args(list(args))[2]
+        ctx.meta[_ORDER] = [parameter.name for parameter in order]
+        return super().parse_args(ctx, args)
+
+
+@click.command("learn", cls=_InOrder)
+@click.argument("file", metavar="[EXAMPLES]", required=False, type=click.Path(path_type=Path))
+@click.option(
+    "--page", metavar="FILE-OR-URL", multiple=True, help="An example page. Three is best."
+)
+@click.option(
+    "--value",
+    metavar="FIELD=TEXT",
+    multiple=True,
+    help="A value wanted from the page before. Repeat it for a list; FIELD= says there is none.",
+)
+@click.option("--listing", metavar="FILE-OR-URL", help="A page that links to many such pages.")
+@click.option("--url", metavar="URL", multiple=True, help="Where the saved page before came from.")
+@click.option("--entity", metavar="NAME", help="What each page describes, such as film.")
+@click.option("--type", "type_", metavar="TERM", help="Its class, such as schema:Movie.")
+@options.output
+def command(
+    file: Path | None,
+    page: tuple[str, ...],
+    value: tuple[str, ...],
+    listing: str | None,
+    url: tuple[str, ...],
+    entity: str | None,
+    type_: str | None,
+    output: Path | None,
+) -> None:
+    """Write a network file from example pages and values.
+
+    \b
+    artnet learn --page https://films.example/film/alien \\
+        --value name=Alien --value year=1979 --value 'director=Ridley Scott' \\
+        --listing https://films.example/films -o films.yaml
+
+    EXAMPLES is a YAML file that says the same:
+
+    \b
+    listing: https://films.example/films
+    pages:
+      - page: https://films.example/film/alien
+        values: {name: Alien, year: 1979, director: [Ridley Scott]}
+    """
+    from artnet.extraction.learning import learn
+    from artnet.extraction.learning.examples import Examples, read_examples
+    from artnet.extraction.learning.sites import describe_site, listed_entities, located
+    from artnet.web.fetching import load_page
+
+    examples = read_examples(file) if file else Examples(())
+    given = {"page": page, "value": value, "url": url, "listing": (listing,) if listing else ()}
+    more, listed = _from_options(given)
+    wanted, listed = [*examples.pages, *more], listed or examples.listing
+    if not any(values for example in wanted for values in example.values.values()):
+        raise InputError("give an examples file, or a --page with a --value such as name=Alien.")
+    pages = [located(load_page(each.page, each.url), each.page) for each in wanted]
+    index = located(load_page(listed.page, listed.url), listed.page) if listed else None
+    site = describe_site(pages, index, entity or examples.entity, type_ or examples.type)
+    template = learn(zip(pages, (example.values for example in wanted), strict=True))
+
+    for miss in template.misses:
+        _tell(f"{wanted[miss.example].page}: {miss}")
+    if not any(template.rules.values()):
+        raise ArtNetError("no value was found. Scripts are not run, so look in the page's source.")
+    for example, loaded in zip(wanted, pages, strict=True):
+        for line in template.surplus(loaded, example.values):
+            _tell(f"{example.page}: {line}")
+    if index and not listed_entities(site, index):
+        _tell(f"{index.url}: links to no page like the examples. Check the entity's pattern.")
+    text = template.network(site)
+    with options.writing(output) as target:
+        target.write(text.encode())
+    if output:
+        learnt = sum(map(bool, template.rules.values()))
+        _tell(f"Learnt {learnt} of {len(template.rules)} fields. Next: artnet crawl {output}")
+
+
+def _from_options(given: dict[str, tuple[str, ...]]) -> tuple[list[Example], Example | None]:
+    """Return the pages and the listing, each with the options that follow it."""
+    from artnet.extraction.learning.examples import Example, field_mistake
+
+    left = {name: list(texts) for name, texts in given.items()}
+    found: list[tuple[str, Example]] = []
+    for name in click.get_current_context().meta[_ORDER]:
+        if not left.get(name):
+            continue
+        text = left[name].pop(0)
+        pages = [example for kind, example in found if kind == "page"]
+        if name in ("page", "listing"):
+            found.append((name, Example(text)))
+        elif not (found if name == "url" else pages):
+            raise InputError(f"--{name} {text}: put it after the --page that it belongs to.")
+        elif name == "url":
+            found[-1] = (found[-1][0], replace(found[-1][1], url=text))
+        else:
+            field, sign, wanted = text.partition("=")
+            if mistake := field_mistake(field.strip()) if sign else "write it as FIELD=TEXT.":
+                raise InputError(f"--value {text}: {mistake}")
+            pages[-1].values.setdefault(field.strip(), []).extend(filter(None, [wanted]))
+    return [example for kind, example in found if kind == "page"], dict(found).get("listing")
+
+
+def _tell(message: str) -> None:
+    click.echo(printable(without_passwords(message)), err=True)

@@ -1,0 +1,143 @@
+"""From all the candidates for a field, the few that fit the examples and promise to last."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from artnet.extraction.learning.candidates import Candidate, Draft, Search, Wanted
+from artnet.extraction.learning.places import key
+
+Plan = tuple[tuple[Candidate, ...], ...]
+"""Rules to try in order. Each is one candidate, or the union of several."""
+
+# In the units of a selector's cost, where a label is about 1 and a path of positions 10 or more.
+_WRONG_PAGE = 60.0
+_UNMENTIONED_PAGE = 2.0
+_LONGER_LIST = 3.0
+_SCATTERED_LIST = 9.0
+_OTHER_SPELLING = 2.5
+_TAKEN = 1.0
+_FURTHER_SELECTOR = 2.0
+_DEAREST_FALLBACK = 3.4
+_NO_NEED_TO_CUT = 2.4
+_ROUNDS = (3.5, 5.0, 7.0, 10.0, 15.0, 40.0)
+_BEAM = 6
+_MOST_SELECTORS = 6
+
+
+@dataclass(frozen=True)
+class _Judge:
+    """Prices a plan by its selectors' costs and by what it gets wrong on the examples."""
+
+    wanted: Sequence[Wanted]
+
+    def price(self, plan: Plan) -> float:
+        return _cost(plan) + self.faults(plan)
+
+    def faults(self, plan: Plan) -> float:
+        return sum(self._faults(plan, page, wanted) for page, wanted in enumerate(self.wanted))
+
+    def _faults(self, plan: Plan, page: int, wanted: Wanted) -> float:
+        rule = next((rule for rule in plan if any(c.texts[page] for c in rule)), ())
+        texts = {text for candidate in rule for text in candidate.texts[page]}
+        if wanted is None:
+            return _UNMENTIONED_PAGE * bool(texts)
+        keys, wanted_keys = set(map(key, texts)), set(map(key, wanted))
+        signs = {text for text in keys - wanted_keys if not text.isalnum()}
+        keys -= signs
+        inexact = _OTHER_SPELLING / len(self.wanted) * (texts != set(wanted))
+        if keys == wanted_keys:
+            return inexact
+        # People give the first few of a long list, and mean all of it.
+        if len(wanted) > 1 and keys > wanted_keys and len(rule) == 1:
+            leading = set(map(key, rule[0].texts[page][: len(wanted)])) == wanted_keys
+            return _LONGER_LIST if leading else _SCATTERED_LIST
+        return _WRONG_PAGE * (1 - 2 * len(keys & wanted_keys) / (len(keys) + len(wanted_keys)))
+
+
+def choose(search: Search, field: str, wanted: Sequence[Wanted], twins: Sequence[Plan]) -> Plan:
+    """Return the rules for a field; there are none if its values are nowhere.
+
+    ``twins`` are those of fields with the same values, as when a film's director also wrote it.
+    """
+    judge = _Judge(wanted)
+    drafts: list[Draft] = search.drafts(field, wanted, cut=False)
+    taken = {candidate.start for twin in twins for rule in twin for candidate in rule}
+    for draft in drafts:
+        draft.cost += _TAKEN * (draft.start in taken)
+    candidates: list[Candidate] = []
+    plan: Plan = ()
+    # The cheap routes are few and mostly enough. Dear ones are tried only while they could win.
+    for number, limit in enumerate(_ROUNDS):
+        if number == 1:
+            drafts += search.drafts(field, wanted, cut=True)
+        candidates += (c for d in drafts if d.cost <= limit for c in search.tried(d, wanted))
+        drafts = [draft for draft in drafts if draft.cost > limit]
+        plan = _cheapest(candidates, judge)
+        dearest = max((c.cost for rule in plan for c in rule), default=0.0)
+        if plan and dearest + judge.faults(plan) <= (limit if number else _NO_NEED_TO_CUT):
+            break
+    return _with_fallbacks(plan, candidates, field, judge)
+
+
+def _cheapest(candidates: Sequence[Candidate], judge: _Judge) -> Plan:
+    """Return the cheapest plan that a beam search finds; it is empty if nothing helps."""
+    cheapest: dict[object, Candidate] = {}
+    for candidate in sorted(candidates, key=Candidate.rank):
+        cheapest.setdefault(candidate.texts, candidate)
+    best: Plan = ()
+    beam = [best]
+    for _ in range(_MOST_SELECTORS):
+        bound = judge.price(best)
+        grown = {
+            longer: judge.price(longer)
+            for plan in beam
+            for candidate in cheapest.values()
+            if _cost((*plan, (candidate,))) < bound
+            for longer in _grown(plan, candidate)
+        }
+        beam = sorted(grown, key=grown.__getitem__)[:_BEAM]
+        best = min([best, *beam], key=judge.price)
+    return best
+
+
+def _cost(plan: Plan) -> float:
+    return sum(candidate.cost + _FURTHER_SELECTOR for rule in plan for candidate in rule)
+
+
+def _with_fallbacks(plan: Plan, candidates: Sequence[Candidate], field: str, judge: _Judge) -> Plan:
+    """Add rules for pages unlike the examples: where the value is no link, or its label differs.
+
+    A fallback also runs where the field is rightly missing, so it has to fit the examples on its
+    own, and to say by a name or label what it selects.
+    """
+    if len(plan) != 1 or len(plan[0]) != 1:
+        return plan
+    first, faults = plan[0][0], judge.faults(plan)
+    spares = [c for c in sorted(candidates, key=Candidate.rank) if c.attribute == first.attribute]
+    unlinked = [
+        c
+        for c in spares
+        if first.linked and not c.linked and first.xpath.startswith(f"{c.xpath}/")
+        if _agrees(c, first)
+    ]
+    others = [
+        c
+        for c in spares
+        if c.cost <= _DEAREST_FALLBACK and c.is_named_like(field) and not c.shares_start(first)
+        if judge.faults(((c,),)) <= faults
+    ]
+    return (*plan, *((c,) for c in unlinked[:1] + others[:1]))
+
+
+def _agrees(spare: Candidate, first: Candidate) -> bool:
+    """Whether two candidates give the same text, though one may give a list all in one piece."""
+    pages = zip(spare.texts, first.texts, strict=True)
+    return all(key("".join(ours)) == key("".join(theirs)) for ours, theirs in pages)
+
+
+def _grown(plan: Plan, candidate: Candidate) -> Iterator[Plan]:
+    yield (*plan, (candidate,))
+    if plan:
+        yield ((candidate,), *plan)
+    for number, rule in enumerate(plan):
+        yield (*plan[:number], (*rule, candidate), *plan[number + 1 :])

@@ -1,0 +1,176 @@
+"""Where on an example page a wanted value stands."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import accumulate, islice
+
+from lxml.html import HtmlElement
+
+from artnet.extraction.learning.paths import Step, place_cost
+from artnet.extraction.selecting import element_text
+from artnet.text import fold, squeeze
+from artnet.web.page import Page
+
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_UNSEEN = ("script", "style", "template", "noscript")
+_ATTRIBUTES = ("content", "datetime", "value", "title", "alt", "href", "src")
+_MOST_OCCURRENCES = 200
+
+
+@lru_cache(maxsize=8192)
+def key(text: str) -> str:
+    """Return what is left to compare of a text: its letters and digits, or else its signs."""
+    return _NOT_ALPHANUMERIC.sub("", fold(text)) or squeeze(text)
+
+
+@dataclass(frozen=True)
+class Place:
+    """An element's whole text, one of its own pieces of text, or one of its attributes."""
+
+    element: HtmlElement
+    text: str
+    node: int | None = None
+    """The piece's number among the element's child texts, from one."""
+    attribute: str | None = None
+
+
+def endings(place: Place) -> list[Step]:
+    """Return the ways from a place's element to its piece of text."""
+    if place.node is None:
+        return [Step()]
+    pieces = place.element.xpath("text()")
+    number = sum(bool(piece.strip(" \t\r\n")) for piece in pieces[: place.node])
+    filled = "/text()[normalize-space()]"
+    found = [Step("/text()", "::text", 0.4), Step(f"{filled}[{number}]", None, place_cost(number))]
+    if not any(piece.strip(" \t\r\n") for piece in pieces[place.node :]):
+        found.append(Step(f"{filled}[last()]", None, 1.2))
+    return found
+
+
+class Sample:
+    """An example page, indexed by its text."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self._texts: list[Place] = []
+        self._spans: dict[HtmlElement, tuple[int, int]] = {}
+        self._index(page.tree)
+        self._numbers = {text: number for number, text in enumerate(self._texts)}
+        keys = [_NOT_ALPHANUMERIC.sub("", fold(text.text)) for text in self._texts]
+        self._letters = "".join(keys)
+        self._offsets = [0, *accumulate(map(len, keys))]
+        self._attributes = [
+            Place(element, squeeze(value), attribute=name)
+            for element in self._spans
+            for name, value in element.items()
+            if name in _ATTRIBUTES or name.startswith("data-")
+            if 0 < len(value) < 2000
+        ]
+
+    def as_written(self, value: str) -> str:
+        """Return a wanted URL as the page's own link spells it, and any other value as it is."""
+        if value.startswith(("http://", "https://")) and not self.whole(value):
+            links = (p.text for p in self._attributes if p.attribute in ("href", "src"))
+            return next((link for link in links if self.page.resolve(link) == value), value)
+        return value
+
+    def whole(self, value: str) -> list[Place]:
+        """Return the places that hold the value and nothing else."""
+        return [p for p in (*self._holders(value), *self._attributes) if key(p.text) == key(value)]
+
+    def within(self, value: str) -> list[Place]:
+        """Return the places that hold the value among other text, the shortest first."""
+        places = [*self._holders(value), *(p for p in self._attributes if p.attribute != "href")]
+        found = [p for p in places if len(p.text) > len(value) and locate(value, p.text)]
+        return sorted(found, key=lambda place: len(place.text) + 40 * bool(place.attribute))
+
+    def nearest(self, value: str) -> str | None:
+        """Return the text on the page that is most like the value."""
+        size = len(value.split())
+        phrases = dict.fromkeys(text.text for text in self._texts)
+        for text in list(phrases):
+            parts = text.split()
+            phrases |= {" ".join(parts[n : n + size]): None for n in range(len(parts) - size + 1)}
+        matcher = SequenceMatcher(b=fold(value), autojunk=False)
+        best, likeness = None, 0.3
+        for phrase in phrases:
+            matcher.set_seq1(fold(phrase))
+            ratios = (matcher.real_quick_ratio, matcher.quick_ratio, matcher.ratio)
+            if all(ratio() > likeness for ratio in ratios):
+                best, likeness = phrase, matcher.ratio()
+        return best
+
+    def around(self, place: Place) -> tuple[list[Place], list[Place]]:
+        """Return some texts before a place and after it, the nearest first."""
+        number = self._numbers.get(place)
+        start, end = self._spans[place.element] if number is None else (number, number + 1)
+        return self._texts[max(start - 400, 0) : start][::-1], self._texts[end : end + 3]
+
+    def first_text(self, element: HtmlElement) -> Place | None:
+        """Return the first piece of text inside an element."""
+        start, end = self._spans.get(element, (0, 0))
+        return self._texts[start] if start < end else None
+
+    def _holders(self, value: str) -> list[Place]:
+        """Return the smallest places around each occurrence, and the elements just outside them."""
+        found: dict[Place, None] = {}
+        for first, last in islice(self._occurrences(value), _MOST_OCCURRENCES):
+            piece = self._texts[first]
+            lineage = (piece.element, *piece.element.iterancestors())
+            outer = [element for element in lineage if self._spans[element][1] > last]
+            if first == last and (len(piece.element) or piece.node != 1):
+                found[piece] = None
+            for depth, element in enumerate(outer[:3]):
+                start, end = self._spans[element]
+                if self._offsets[end] - self._offsets[start] > len(value) + (0 if depth else 300):
+                    break
+                found[Place(element, element_text(element))] = None
+        return list(found)
+
+    def _occurrences(self, value: str) -> Iterator[tuple[int, int]]:
+        """Yield the first and the last piece of text of each occurrence, whole pieces first."""
+        wanted = key(value)
+        yield from ((n, n) for n, text in enumerate(self._texts) if text.text == value)
+        if not wanted.isalnum():
+            yield from ((n, n) for n, text in enumerate(self._texts) if value in text.text)
+        for found in re.finditer(f"(?={re.escape(wanted)})", self._letters):
+            first, last = found.start(), found.start() + len(wanted) - 1
+            yield bisect_right(self._offsets, first) - 1, bisect_right(self._offsets, last) - 1
+
+    def _index(self, root: HtmlElement) -> None:
+        # Without recursion: untidy pages nest thousands deep.
+        stack = [(root, iter(root), 0, self._add(root, root.text, 0))]
+        while stack:
+            element, children, start, count = stack[-1]
+            child = next(children, None)
+            if child is None:
+                stack.pop()
+                self._spans[element] = (start, len(self._texts))
+                child = element
+            elif isinstance(child.tag, str) and child.tag not in _UNSEEN:
+                stack.append(
+                    (child, iter(child), len(self._texts), self._add(child, child.text, 0))
+                )
+                continue
+            if stack:
+                parent, children, start, count = stack[-1]
+                stack[-1] = (parent, children, start, self._add(parent, child.tail, count))
+
+    def _add(self, element: HtmlElement, text: str | None, count: int) -> int:
+        """Index an element's next piece of text, and return how many it has had."""
+        if text and not text.isspace():
+            self._texts.append(Place(element, squeeze(text), count + 1))
+        return count + bool(text)
+
+
+def locate(value: str, text: str) -> re.Match[str] | None:
+    """Find a value in a text, but not inside a longer word or number."""
+    start = r"(?<!\d)" if value[0].isdigit() else r"(?<![a-z])" if value[0].isalpha() else ""
+    end = r"(?!\d)" if value[-1].isdigit() else r"(?![a-z])" if value[-1].isalpha() else ""
+    return re.search(start + re.escape(value) + end, text, re.IGNORECASE)
