@@ -11,12 +11,14 @@ __version__ = "1.0.0"
 
 _HOMES = {
     "ArtNetError": "artnet.errors",
+    "Candidate": "artnet.focus.strategy",
     "Link": "artnet.web.links",
     "Page": "artnet.web.page",
     "Strategy": "artnet.focus.strategy",
     "Tag": "artnet.extraction.tags.tag",
     "Template": "artnet.extraction.learning",
     "Topic": "artnet.semantics.topic",
+    "Visit": "artnet.focus.strategy",
     "extract": "artnet.extraction.graph",
     "find_tags": "artnet.extraction.tags",
     "learn": "artnet.extraction.learning",

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from artnet.cli import main
+from support.demo import demo, demo_store  # noqa: F401
 from support.server import Site
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

@@ -45,12 +45,6 @@ class Atlas:
                 return whole_site(f"{origin}/")
         return host
 
-    def part(self, url: str, host: Host) -> Kind | None:
-        """Return the part whose pattern matches a URL."""
-        path = split_origin(url)[1]
-        parts = (part for entity in host.entities for part in entity.parts)
-        return next((p for p in parts if any(x.regex.fullmatch(path) for x in p.patterns)), None)
-
     def _locate(self, url: str) -> Place:
         plain = normalise(url, None, ())
         host = self.host(split_origin(plain)[0])

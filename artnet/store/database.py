@@ -111,8 +111,14 @@ def marks(values: Sequence[object]) -> str:
     return ", ".join("?" * len(values)) or "NULL"
 
 
+def lock(db: Database) -> None:
+    """Make other writers wait from here to the end of the transaction."""
+    if db.shared:
+        db.rows("SELECT revision FROM clock FOR UPDATE")
+
+
 def next_revision(db: Database) -> int:
-    """Take the next revision. Other writers wait from here to the end of the transaction."""
+    """Take the next revision, and with it the :func:`lock`."""
     now = int(db.now() * 1e6)
     revision: int = db.value(
         "UPDATE clock SET revision = CASE WHEN revision < ? THEN ? ELSE revision + 1 END "

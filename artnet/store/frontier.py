@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 
 from artnet.store import aliases
-from artnet.store.database import Database, Row, Section, atomic, next_revision
+from artnet.store.database import Database, Row, Section, atomic, lock
 from artnet.store.hosts import Hosts
 from artnet.store.pages import Pages
 from artnet.store.ranking import WAITING
@@ -13,8 +13,6 @@ from artnet.store.values import Candidate, Lease
 
 _LEASE = ", ".join(Lease._fields)
 _UNLIMITED = 2**31
-_DEFERRED = -1.0
-"""Added to the priority of a page that failed, so that it cannot keep the others waiting."""
 
 
 class Frontier(Section):
@@ -39,15 +37,15 @@ class Frontier(Section):
         *,
         trail: Callable[[str], str | None] = lambda _: "",
         priority: float = 0.0,
-    ) -> tuple[list[Candidate], dict[str, int]]:
-        """Queue the URLs that are new. Return them, and the depth of every URL now known.
+    ) -> dict[str, int]:
+        """Queue the URLs that are new. Return the depth of every URL that is now known.
 
-        ``trail`` gives what to keep with a new URL, or None to refuse it. Call this after taking a
-        revision, so that two workers never add one URL.
+        ``trail`` gives what to keep with a new URL, or None to refuse it.
         """
-        sql = "SELECT url, depth, id, state, kind FROM pages WHERE url IN ({})"
+        lock(self.db)
+        sql = "SELECT url, depth, id, kind, about FROM pages WHERE url IN ({})"
         known = {row[0]: row for row in self.db.among(sql, [c.url for c in candidates])}
-        added, depths = [], {}
+        depths = {}
         rows: list[Row] = []
         revived: list[Row] = []
         for candidate in candidates:
@@ -55,7 +53,7 @@ class Frontier(Section):
             if url in depths:
                 continue
             row = known.get(url)
-            if row is not None and row[3] != "removed" and row[4] is not None:
+            if row is not None and row[3] is not None and (row[4] or not candidate.about):
                 if depth < row[1]:
                     self._bring_closer(row[2], parent, depth)
                 depths[url] = min(depth, row[1])
@@ -63,7 +61,6 @@ class Frontier(Section):
                 host = self._hosts.id(candidate.origin)
                 values = (host, candidate.kind, candidate.about, parent, depth, inherited, priority)
                 (rows if row is None else revived).append((*values, url))
-                added.append(candidate)
                 depths[url] = depth
         if rows:
             self.db.many(
@@ -78,7 +75,7 @@ class Frontier(Section):
                 "END WHERE url = ?",
                 revived,
             )
-        return added, depths
+        return depths
 
     @atomic
     def lease(self, worker: Worker, host: int, kind: str, *, charged: bool = True) -> Lease | None:
@@ -103,7 +100,6 @@ class Frontier(Section):
     @atomic
     def claim(self, worker: Worker, target: Candidate, source: Lease) -> Lease | None:
         """Lease the target of a redirect, unless it has been read or is being read."""
-        next_revision(self.db)
         self.add([target], source.id, source.depth)
         # What used to lead here has to be asked again: the site has turned the redirect round.
         circular = source.url in aliases.chain(self.db, target.url)
@@ -113,6 +109,13 @@ class Frontier(Section):
             (worker.id, target.url, 0 if circular else 1),
         )
         return Lease._make(rows[0]) if rows else None
+
+    @atomic
+    def take(self, worker: Worker, page: Candidate) -> Lease:
+        """Lease a page that was fetched by other means, whatever its state."""
+        self.add([page], None, 0)
+        sql = f"UPDATE pages SET worker = ? WHERE url = ? RETURNING {_LEASE}"
+        return Lease._make(self.db.rows(sql, (worker.id, page.url))[0])
 
     def first_priority(self, host: int, kind: str) -> float | None:
         """Return the priority of a host's first page of a kind, or None if none can be leased."""
@@ -129,16 +132,21 @@ class Frontier(Section):
         )
 
     @atomic
-    def queue_due(self, host: int) -> bool:
-        """Queue a host's pages that have fallen due, and return whether there were any."""
-        due = "host = ? AND due_at IS NOT NULL AND due_at <= ?"
+    def queue_due(self, host: int, *, afresh: bool = False) -> bool:
+        """Queue a host's pages that have fallen due, and return whether there were any.
+
+        ``afresh`` adds those that every run tries: sitemaps, and what failed or was refused.
+        """
+        again = "state = 'failed' OR (state = 'skipped' AND fetched_at IS NULL) OR kind = 'sitemap'"
+        due = f"host = ? AND due_at IS NOT NULL AND (due_at <= ? {f'OR {again}' if afresh else ''})"
         values = (host, self.db.now())
         if not self.db.rows(f"SELECT 1 FROM pages WHERE {due} LIMIT 1", values):
             return False
-        next_revision(self.db)
+        lock(self.db)
+        # Pages that failed go last, so that a run of them cannot keep the others waiting for ever.
         self.db.rows(
             "UPDATE pages SET queued = 1, due_at = NULL, priority = CASE WHEN state = 'failed' "
-            f"AND priority >= 0 THEN priority + {_DEFERRED} ELSE priority END WHERE {due}",
+            f"AND priority = 0 THEN -1 ELSE priority END WHERE {due}",
             values,
         )
         return True

@@ -57,6 +57,14 @@ class Graph(Section):
         sql = f"SELECT address, entity FROM aliases a WHERE {_holds('a', at)} ORDER BY 1"
         return ((address, entity) for address, entity in self.db.stream(sql))
 
+    def aliases_of_run(self, run: int) -> Iterator[tuple[str, str]]:
+        """Yield the aliases of the pages that one run visited, as :meth:`aliases` does."""
+        sql = (
+            "SELECT address, entity FROM pages JOIN aliases ON address = '<' || url || '>' "
+            "WHERE alias IS NOT NULL AND run = ? AND removed IS NULL ORDER BY 1"
+        )
+        return ((address, entity) for address, entity in self.db.stream(sql, (run,)))
+
     def changed_aliases(self, since: int) -> list[tuple[str, str]]:
         """Return the aliases that began or ended after a revision.
 

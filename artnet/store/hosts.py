@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from artnet.errors import ArtNetError
 from artnet.store import aliases
-from artnet.store.database import Section, atomic, next_revision
+from artnet.store.database import Section, atomic, lock, next_revision
 from artnet.store.runs import LEASE_SECONDS
 
 
@@ -133,7 +133,7 @@ class Hosts(Section):
     def _replan_some(
         self, host: int, plan: Callable[[str, str | None], Plan | None], after: int
     ) -> int:
-        next_revision(self.db)
+        lock(self.db)
         rows = self.db.rows(
             "SELECT id, url, kind, state, queued, fetched_at, fingerprint FROM pages "
             "WHERE host + 0 = ? AND id > ? ORDER BY id LIMIT 2000",

@@ -16,10 +16,10 @@ class Ranking(Section):
         return dict(self.db.among(sql, urls))
 
     def waiting(self, urls: Sequence[str]) -> dict[str, str]:
-        """Return those of the URLs that are in the frontier, each with its notes or ``""``."""
-        sql = "SELECT url, notes, queued, worker FROM pages WHERE url IN ({})"
+        """Return those of the URLs that are waiting or leased, each with its notes or ``""``."""
+        sql = "SELECT url, notes, queued FROM pages WHERE url IN ({})"
         rows = self.db.among(sql, urls)
-        return {url: notes or "" for url, notes, queued, worker in rows if queued and not worker}
+        return {url: notes or "" for url, notes, queued in rows if queued}
 
     @atomic
     def rank(self, ranks: Iterable[tuple[str, float, str]]) -> None:

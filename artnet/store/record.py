@@ -54,7 +54,7 @@ class Record(Section):
             self._count_fills(lease, content.filled)
         if content.statements is None:
             return
-        self._replace_triples(lease, content.statements, revision)
+        self._replace_triples(lease, content.statements, revision, content.adds)
         if lease.state != "new":
             self.db.rows("DELETE FROM texts WHERE page = ?", (lease.id,))
         if content.text:
@@ -91,7 +91,9 @@ class Record(Section):
             ],
         )
 
-    def _replace_triples(self, lease: Lease, new: Collection[Statement], revision: int) -> None:
+    def _replace_triples(
+        self, lease: Lease, new: Collection[Statement], revision: int, adds: bool
+    ) -> None:
         old = {}
         if lease.state != "new":
             sql = "SELECT subject, predicate, object, standing, id FROM triples WHERE page = ?"
@@ -105,7 +107,7 @@ class Record(Section):
                 if old.pop(statement, None) is None
             ],
         )
-        if old:
+        if old and not adds:
             sql = "UPDATE triples SET removed = ? WHERE id = ?"
             self.db.many(sql, [(revision, row) for row in old.values()])
 

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from math import prod
 from typing import NamedTuple
 
 from artnet.extraction.statements import Standing
@@ -9,7 +10,7 @@ from artnet.rdf.vocabulary import RDF
 from artnet.store.database import Section
 from artnet.store.runs import LEASE_SECONDS
 
-_CHANCE = 0.01
+_CHANCE = 0.003
 """A run of misses that is less likely than this by chance alone is reported."""
 _LOSSES = 3
 
@@ -33,6 +34,14 @@ class FieldShare(NamedTuple):
     pages: int
     dried_up: bool
     """It used to be filled and no longer is: the site may have been redesigned."""
+
+    @property
+    def warning(self) -> str:
+        """What to tell the user if it has dried up."""
+        return (
+            f"Warning: {self.field} of {self.kind} on {self.origin} used to be filled and no "
+            "longer is. The site may have been redesigned: try `artnet extract` on a page."
+        )
 
 
 class Tally(NamedTuple):
@@ -182,5 +191,8 @@ def _dried_up(still_filled: int, readings: int, fills: int, misses: int, losses:
         return False
     if losses >= min(_LOSSES, max(1, still_filled)):
         return True
-    miss_rate = (readings - misses - fills + 1) / (readings - misses + 2)
-    return misses >= _LOSSES and miss_rate**misses < _CHANCE
+    # The chance of so many misses in a row, were the rate what it was before (Laplace's rule).
+    before = readings - misses
+    chance = prod((before - fills + 1 + n) / (before + 2 + n) for n in range(min(misses, 1000)))
+    # Pages that lack an optional field come in runs, such as living people with no date of death.
+    return misses >= _LOSSES and chance < (_CHANCE if fills >= 0.9 * before else _CHANCE**3)

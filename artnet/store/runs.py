@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection
 from typing import NamedTuple
 
-from artnet.store.database import Section, atomic, marks, next_revision
+from artnet.store.database import Section, atomic, lock, marks
 
 LEASE_SECONDS = 30.0
 """A worker that has not been heard from for this long is dead, and its leases return."""
@@ -25,7 +25,7 @@ class Runs(Section):
 
         A ``lasting`` run is joined even if it has ended, so that its budget holds for latecomers.
         """
-        next_revision(self.db)
+        lock(self.db)
         now = self.db.now()
         # Where one crawl at a time is the rule, the caller holds the lock: the others are dead.
         self._bury(now - LEASE_SECONDS if self.db.shared else float("inf"))
@@ -54,7 +54,7 @@ class Runs(Section):
 
         Its own leases beyond ``held`` return too: it never heard that it had got them.
         """
-        next_revision(self.db)
+        lock(self.db)
         self._sign(worker)
         self._bury(self.db.now() - LEASE_SECONDS)
         leased = self.db.rows("SELECT id FROM pages WHERE worker = ?", (worker.id,))
@@ -79,7 +79,7 @@ class Runs(Section):
     @atomic
     def leave(self, worker: Worker, reason: str) -> None:
         """Return a worker's leases. The last to leave ends the run."""
-        next_revision(self.db)
+        lock(self.db)
         self._dismiss(worker)
         if not self.db.rows("SELECT 1 FROM workers WHERE run = ?", (worker.run,)):
             sql = "UPDATE runs SET ended_at = ?, reason = ? WHERE id = ?"

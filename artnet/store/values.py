@@ -45,6 +45,8 @@ class Content:
 
     statements: Collection[Statement] | None = ()
     """None keeps the earlier ones."""
+    adds: bool = field(default=False, kw_only=True)
+    """The statements join the earlier ones."""
     links: Sequence[tuple[str, str]] = ()
     """URL and anchor."""
     alias: str | None = None

@@ -1,0 +1,27 @@
+from typing import Any
+
+import click
+
+from artnet.cli.crawling import crawl, crawl_options
+
+
+@click.command("crawl")
+@click.argument("networks", metavar="NETWORK...", nargs=-1, required=True, type=click.Path())
+@click.option(
+    "--topic", metavar="TEXT", help="Score pages by this topic, and fetch the best first."
+)
+@click.option("--strategy", metavar="NAME", help="How --topic orders links; see `artnet focus`.")
+@crawl_options
+def command(networks: tuple[str, ...], **options: Any) -> None:
+    """Crawl a network into the store.
+
+    NETWORK is a network file, a bundled site (csfd, databazeknih, isfdb, wikipedia), or a URL,
+    whose site is crawled for the data that it embeds. Stop at any time: the same command goes on
+    from there, and later it fetches only what has fallen due.
+
+    \b
+    Examples:
+      artnet crawl films.yaml -o films.nt
+      artnet crawl https://films.example/ --pages 100
+    """
+    crawl("artnet.spiders.NetworkSpider", network=networks, **options)

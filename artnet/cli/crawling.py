@@ -1,0 +1,68 @@
+"""The options and the ending that ``crawl`` and ``focus`` share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from artnet.cli import options
+from artnet.graph.formats import format_for
+
+if TYPE_CHECKING:
+    from artnet.crawl.run import Run
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+INTERRUPTED_STATUS = 130
+
+_OPTIONS = (
+    options.store,
+    click.option("--pages", metavar="N", help="Request exactly this many pages, and stop."),
+    click.option("--depth", metavar="N", help="Go at most this many links from a seed."),
+    click.option("--delay", metavar="SECONDS", help="Wait this long between requests to a host."),
+    click.option("--concurrency", metavar="N", help="Have at most this many requests in flight."),
+    click.option("--watch", is_flag=True, help="Keep running, and fetch pages as they fall due."),
+    click.option("--archive", is_flag=True, help="Keep what is fetched as WARC, for `replay`."),
+    click.option("--keep-text/--no-keep-text", default=None, help="Keep page text, for `search`."),
+    click.option("--user-agent", metavar="TEXT", help="Say who is crawling, and how to reach you."),
+    click.option("--obey-robots/--no-obey-robots", default=True, help="Obey robots.txt (default)."),
+    click.option("--retries", metavar="N", help="Try a failing page again so often.  [default: 3]"),
+    click.option("--retry-delay", metavar="SECONDS", help="The first wait for that.  [default: 1]"),
+    click.option("--run", metavar="NAME", help="Share one budget with all workers of this name."),
+    options.output,
+    click.option("-v", "--verbose", is_flag=True, help="Show Scrapy's log, with every request."),
+)
+
+
+def crawl_options(command: _F) -> _F:
+    """Add the shared options. Pass them on to :func:`crawl`."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def crawl(
+    spider: str, *, location: str, output: Path | None, verbose: bool, **arguments: Any
+) -> "Run":
+    """Run the spider at a dotted path, print its report, and write the store where -o says."""
+    from artnet.crawl.launch import launch_alone
+    from artnet.store.runs import INTERRUPTED
+
+    form = output and format_for(output)
+    run = launch_alone(spider, {**arguments, "store": location}, verbose=verbose)
+    if run.summary and not verbose:
+        click.echo(run.summary, err=True)
+    if run.error:
+        raise run.error
+    if run.reason in (INTERRUPTED, None) and not run.options.watch:
+        raise click.exceptions.Exit(INTERRUPTED_STATUS)
+    if form:
+        from artnet.graph.export import export
+        from artnet.store import open_store
+
+        with open_store(location) as store, options.writing(output) as file:
+            for note in export(store, file, form):
+                click.echo(note, err=True)
+        if str(output) != "-":
+            click.echo(f"{'Wrote':<10}{output}", err=True)
+    return run

@@ -1,0 +1,286 @@
+"""What each answer means for its page and its host: content, a redirect, a refusal or trouble."""
+
+import math
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from artnet.crawl import results
+from artnet.crawl.dispatch import LONGEST_REST, Dispatcher
+from artnet.crawl.lane import TOLERATED, Lane, Trip, Trouble
+from artnet.crawl.results import SITEMAP, Result
+from artnet.errors import RefusedError
+from artnet.extraction.reader import MovedError, leads_home
+from artnet.extraction.reading import Reading
+from artnet.network.atlas import Place, site_of
+from artnet.network.model import DAY
+from artnet.store.values import Candidate, Content, State
+from artnet.web.fetching import REDIRECTS
+from artnet.web.page import Page
+from artnet.web.robots import Robots, retry_after
+from artnet.web.urls import normalise, resolve, split_origin
+from artnet.web.walls import WALLS
+
+_PASSING = frozenset({408, 425, 429, *range(500, 600)})
+_LOGIN = re.compile(
+    r"/(?:[\w.-]+/){0,2}(?:wp-)?(?:log[-_]?[io]n|sign[-_]?in|prihlaseni|anmelden)(?:\.\w+)?/?(?:\?.*)?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An HTTP response, decompressed."""
+
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class Answers:
+    def __init__(self, dispatcher: Dispatcher, user_agent: str) -> None:
+        self._dispatcher = dispatcher
+        self._ledger = dispatcher.ledger
+        self._reader = dispatcher.ledger.reader
+        self._options = dispatcher.options
+        self._user_agent = user_agent
+        self._started = time.monotonic()
+
+    def receive(self, trip: Trip, answer: Answer) -> Reading | None:
+        """Deal with an answer. A page's reading is returned, to be passed to :meth:`finish`."""
+        trip.lane.answered = True
+        status = answer.status
+        try:
+            if status in REDIRECTS and answer.headers.get("location"):
+                self._redirect(trip, _location(answer, trip.url))
+            elif status in _PASSING:
+                self._busy(trip, answer)
+            elif trip.is_robots:
+                self._obey(trip, answer.body if 200 <= status < 300 else b"")
+            elif status in (404, 410):
+                self._confirm(trip, "gone", Content(), f"HTTP {status}")
+            elif status == 304 and trip.lease and (trip.lease.etag or trip.lease.last_modified):
+                self._confirm(trip, "done")
+            elif 200 <= status < 300:
+                return self._read(trip, answer)
+            else:
+                self.give_up(trip, "failed", f"HTTP {status}")
+                if status in (401, 403):
+                    self._troubled(trip, "error", f"HTTP {status}")
+        except RefusedError as error:
+            self.refuse(trip, error)
+        return None
+
+    def finish(self, trip: Trip, reading: Reading) -> None:
+        """Commit a reading that the pipelines are done with."""
+        trip.lane.troubles.clear()
+        self._settle(trip, results.of_reading(self._reader, reading), reading)
+
+    def refuse(self, trip: Trip, error: RefusedError) -> None:
+        """End a trip that met a wall, a limit or a guard."""
+        if trip.is_robots:
+            # RFC 9309: a robots.txt that cannot be followed to its end counts as absent.
+            self._obey(trip, b"")
+        elif error.reason == "not a page":
+            self._confirm(trip, "skipped", Content(), str(error))
+        elif error.reason in WALLS:
+            self.give_up(trip, "failed", str(error))
+            self._troubled(trip, "wall", f"a {error.reason}")
+        else:
+            self.give_up(trip, "skipped", str(error))
+
+    def retry(self, trip: Trip, trouble: Trouble, cause: str, most: float = math.inf) -> None:
+        """Try a trip again after a growing wait, or list its page as failed."""
+        lane, wait = trip.lane, self._options.retry_delay * 2 ** min(trip.attempts, 8)
+        if trip.attempts == 0 or trip.is_robots:
+            self._troubled(trip, trouble, cause)
+        trip.attempts += 1
+        if not trip.is_robots and trip.attempts > min(self._options.retries, most):
+            self.give_up(trip, "failed", cause)
+        elif trip.is_robots and lane.robots is not None:
+            lane.robots_at = time.monotonic() + LONGEST_REST
+            self._dispatcher.landed(trip)
+        else:
+            waited = time.monotonic() - lane.troubled_since > self._patience(lane)
+            if trip.is_robots and (waited or (not lane.answered and trip.attempts >= 3)):
+                self._dispatcher.stop(lane, f"its robots.txt could not be read ({cause})")
+            self._dispatcher.send_again(trip, lane, wait)
+
+    def give_up(self, trip: Trip, state: State, cause: str) -> None:
+        """End a trip with nothing read. Whatever its pages said before stays."""
+        assert trip.kind
+        self._settle(trip, Result(results.refused(trip.kind, state, cause)))
+
+    def _read(self, trip: Trip, answer: Answer) -> Reading | None:
+        assert trip.lease and trip.kind
+        host = trip.lane.host
+        if trip.kind is SITEMAP:
+            self._settle(
+                trip, results.of_sitemap(self._reader, host, trip.url, answer.body, answer.headers)
+            )
+            return None
+        if trip.hops and trip.kind.role == "entity":
+            end = self._reader.atlas.locate(trip.url)
+            if end.kind is not None and end.kind.role == "source":
+                self.give_up(trip, "failed", f"redirect to a source: {end.url}")
+                return None
+        return self._read_page(trip, answer)
+
+    def _read_page(self, trip: Trip, answer: Answer) -> Reading | None:
+        assert trip.lease and trip.kind
+        host, limits = trip.lane.host, self._reader.network.limits
+        url = trip.url if trip.hops else trip.lease.url
+        page = Page(answer.body, url, answer.headers, charset=host.charset, limits=limits)
+        try:
+            return self._reader.read(page, host, trip.kind, trip.lease.url, trip.lease.about)
+        except MovedError as moved:
+            self._redirect(trip, moved.detail)
+            return None
+
+    def _obey(self, trip: Trip, body: bytes) -> None:
+        lane = trip.lane
+        lane.robots = Robots(body, self._user_agent, self._reader.network.limits)
+        lane.robots_at = time.monotonic() + DAY
+        lane.troubles.clear()
+        if lane.host.sitemaps is True:
+            for url in lane.robots.sitemaps or ["/sitemap.xml"]:
+                with suppress(RefusedError):
+                    self._ledger.add_first([results.sitemap_of(lane.host, url, trip.url)])
+            lane.empty.clear()
+        self._dispatcher.answered(trip)
+        self._dispatcher.landed(trip)
+
+    def _busy(self, trip: Trip, answer: Answer) -> None:
+        rest = retry_after(answer.headers.get("retry-after", ""), _server_time(answer))
+        if rest is None and answer.status == 429:
+            rest = self._options.retry_delay * 2**trip.attempts
+        self._dispatcher.rest(trip.lane, rest or 0, "it said so with Retry-After")
+        self.retry(trip, "error", f"HTTP {answer.status}")
+
+    def _troubled(self, trip: Trip, trouble: Trouble, cause: str) -> None:
+        """Slow down for a host whose pages keep failing, and in the end leave it alone."""
+        lane, now = trip.lane, time.monotonic()
+        if not lane.troubles:
+            lane.troubled_since = now
+        lane.troubles[trouble] += 1
+        pages, patience = lane.troubles[trouble], self._patience(lane)
+        if trip.is_robots:
+            return
+        if pages >= TOLERATED[trouble] and (
+            trouble == "wall" or now - lane.troubled_since > patience
+        ):
+            self._dispatcher.stop(lane, f"{pages} pages in a row gave {cause}")
+        elif pages > 3 and trouble != "wall":
+            rest = self._options.retry_delay * 2 ** min(pages - 4, 20)
+            self._dispatcher.rest(lane, min(rest, patience / 10), cause)
+
+    def _patience(self, lane: Lane) -> float:
+        """A crawl waits for a failing host as long as it had run before, within bounds."""
+        ran = lane.troubled_since - self._started
+        return max(10 * self._options.retry_delay, min(ran, LONGEST_REST))
+
+    def _redirect(self, trip: Trip, url: str) -> None:
+        trip.hops += 1
+        if trip.hops > self._reader.network.limits.redirects:
+            raise RefusedError("too many redirects", url)
+        place = self._reader.atlas.locate(url)
+        lane = trip.lane
+        if trip.lease is None or trip.kind is SITEMAP:
+            trip.url = url
+            self._dispatcher.send_again(trip, lane)
+            return
+        if place.host is None:
+            raise RefusedError("redirect to another host", place.url)
+        self._refuse_dead_end(trip, place)
+        (origin, path), (old_origin, old_path) = split_origin(url), split_origin(trip.url)
+        if path == old_path and site_of(origin) == site_of(old_origin) == site_of(lane.origin):
+            lane.served_from = origin
+        trip.url = url
+        if self._is_another_page(trip, place) and not self._move(trip, place):
+            return
+        self._dispatcher.send_again(trip, self._dispatcher.lane(place.host))
+
+    def _refuse_dead_end(self, trip: Trip, place: Place) -> None:
+        assert trip.lease and trip.kind
+        asked = trip.passed[0][0].url if trip.passed else trip.lease.url
+        path, asked_path = split_origin(place.url)[1], split_origin(asked)[1]
+        if _LOGIN.fullmatch(path) and not _LOGIN.fullmatch(asked_path):
+            raise RefusedError("login wall", f"redirect to {place.url}")
+        # A seed that leads to the home page still shows where to start.
+        if trip.kind.role == "entity" and trip.lease.depth and leads_home(asked, place.url):
+            raise RefusedError("not-found page", "redirect to the home page")
+
+    def _is_another_page(self, trip: Trip, place: Place) -> bool:
+        """Any other target is a step on the way to this page, such as one that sets a cookie."""
+        assert trip.lease and trip.kind
+        if place.kind is None or place.url == trip.lease.url or trip.kind.role == "part":
+            return False
+        return place.kind.role == "entity" or trip.kind.role == "source"
+
+    def _move(self, trip: Trip, place: Place) -> bool:
+        """Make the target the trip's page. If it needs no reading, end the trip and say no."""
+        assert trip.lease and trip.kind and place.host and place.kind
+        earlier = [step for step in trip.passed if step[0].url == place.url]
+        target = Candidate(place.url, split_origin(place.url)[0], place.kind.name)
+        lease = (
+            earlier[0][0]
+            if earlier
+            else self._ledger.frontier.claim(self._ledger.worker, target, trip.lease)
+        )
+        trip.passed = [step for step in trip.passed if step not in earlier]
+        trip.passed.append((trip.lease, trip.lane.host, trip.kind))
+        if lease is None:
+            known = self._ledger.store.pages.get(place.url)
+            self._settle_passed(trip, place.url, known.cause if known else None)
+            self._dispatcher.landed(trip)
+            return False
+        self._dispatcher.held[lease.id] = lease
+        trip.lease, trip.kind = lease, place.kind
+        if (
+            split_origin(normalise(trip.url, None, place.host.ignore_parameters))[1]
+            != split_origin(place.url)[1]
+        ):
+            trip.url = self._dispatcher.lane(place.host).address(place.url)
+        return True
+
+    def _confirm(
+        self, trip: Trip, state: State, content: Content | None = None, cause: str | None = None
+    ) -> None:
+        assert trip.kind
+        trip.lane.troubles.clear()
+        outcome = results.confirmed(self._reader, trip.lane.host, trip.kind, state, content, cause)
+        self._settle(trip, Result(outcome))
+
+    def _settle(self, trip: Trip, result: Result, reading: Reading | None = None) -> None:
+        assert trip.lease
+        self._dispatcher.commit(trip.lease, trip.lane, result, reading)
+        self._settle_passed(trip, trip.lease.url, result.outcome.cause)
+        self._dispatcher.landed(trip)
+
+    def _settle_passed(self, trip: Trip, target: str, cause: str | None) -> None:
+        """Make the pages that redirected into aliases, unless they led nowhere."""
+        nowhere = cause is not None and cause.startswith((*WALLS, "too many redirects"))
+        for lease, host, kind in trip.passed:
+            if cause and nowhere:
+                outcome = results.refused(kind, "failed", cause)
+            else:
+                outcome = results.confirmed(
+                    self._reader, host, kind, "alias", Content(alias=target)
+                )
+            self._dispatcher.commit(lease, self._dispatcher.lane(host), Result(outcome))
+
+
+def _location(answer: Answer, base: str) -> str:
+    # Headers are bytes, read as Latin-1. The server expects those very bytes back.
+    first = answer.headers["location"].partition("\n")[0]
+    href = re.sub("[\x80-\xff]", lambda byte: quote(byte[0], encoding="latin-1"), first)
+    url = resolve(href, base).partition("#")[0]
+    return re.sub(r"(?<=://)[^/]*@", "", url, count=1)
+
+
+def _server_time(answer: Answer) -> float:
+    """Return the time by the server's clock, against which it means a date in Retry-After."""
+    return retry_after(answer.headers.get("date", ""), 0) or time.time()

@@ -1,0 +1,345 @@
+"""Which request goes next, and when. Hosts are served side by side, each at its own pace."""
+
+import heapq
+import logging
+import math
+from itertools import count
+from time import monotonic
+
+from artnet.crawl import results
+from artnet.crawl.lane import Lane, Trip
+from artnet.crawl.ledger import Ledger
+from artnet.crawl.options import Options
+from artnet.crawl.results import SITEMAP, Result
+from artnet.crawl.shares import SOURCE, Shares
+from artnet.extraction.reading import Reading
+from artnet.network.atlas import origin_of, site_of
+from artnet.network.model import Host
+from artnet.store.runs import Runs
+from artnet.store.values import Lease
+from artnet.web.urls import split_origin
+
+logger = logging.getLogger(__name__)
+
+LONGEST_REST = 3600.0
+"""Seconds. A host that asks for more is left for a later run, unless the crawl keeps running."""
+_MOST_RETURNING = 50
+_POLL = 0.1
+"""Seconds between looks at a host whose turn is another worker's, or whose links can wait."""
+_WORTH_WAITING = 5.0
+_GOOD_ENOUGH = 0.6
+"""On a budget, a link is fetched if it scores this share of the best that any host has."""
+
+
+class Dispatcher:
+    def __init__(self, ledger: Ledger, options: Options) -> None:
+        self.ledger = ledger
+        self.options = options
+        self.lanes: dict[str, Lane] = {}
+        self.held: dict[int, Lease] = {}
+        """The leases of all trips, by their page's id."""
+        self.flying = 0
+        self.spent = False
+        """The budget is used up."""
+        self._store = ledger.store
+        self._runs = Runs(ledger.store.db)
+        self._awake: dict[Lane, None] = {}
+        self._alarms: list[tuple[float, int, Lane]] = []
+        self._alarm_of: dict[Lane, float] = {}
+        self._order = count()
+        self._last_host = 0
+
+    def refresh(self) -> None:
+        """Look afresh at the hosts and the frontier, which other workers may have changed."""
+        self.spent = self._runs.spent(self.ledger.worker.run)
+        for number, host in self.ledger.hosts(self._last_host).items():
+            self._last_host = number
+            self.lane(host)
+        for lane in self.lanes.values():
+            lane.empty.clear()
+            self.wake(lane)
+
+    def lane(self, host: Host) -> Lane:
+        """Return a host's lane, opening it if need be."""
+        origin, options = origin_of(host), self.options
+        if origin not in self.lanes:
+            number = self._store.hosts.id(origin)
+            delay = host.delay if options.delay is None else options.delay
+            lane = self.lanes[origin] = Lane(
+                host,
+                number,
+                max(delay, self.ledger.reader.network.min_delay),
+                # Each page read sharpens a strategy's choice of the next.
+                host.concurrency or options.concurrency or (1 if self.ledger.guide else None),
+                Shares(host, budgeted=options.pages is not None),
+            )
+            lane.obeys = host.obey_robots and options.obey_robots
+            if not lane.obeys and host.sitemaps is not True:
+                lane.robots_at = math.inf
+            self._store.hosts.mark_stopped(number, None)
+            self.rest(lane, self._store.hosts.wait(number), "an earlier run was asked to wait")
+        return self.lanes[origin]
+
+    def wake(self, lane: Lane) -> None:
+        """Have a lane asked for a trip again."""
+        self._awake[lane] = None
+
+    def next_trip(self) -> Trip | None:
+        """Return a trip whose request may be sent now."""
+        now = monotonic()
+        while self._alarms and self._alarms[0][0] <= now:
+            at, _, lane = heapq.heappop(self._alarms)
+            if self._alarm_of.get(lane) == at:
+                del self._alarm_of[lane]
+                self.wake(lane)
+        while self._awake and self.flying < (self.options.concurrency or math.inf):
+            lane = self._next_lane()
+            del self._awake[lane]
+            found = self._poll(lane, now)
+            if isinstance(found, Trip):
+                found.departed_at = now
+                lane.flying.add(found)
+                self.flying += 1
+                self.wake(lane)
+                return found
+            if found is None:
+                self._alarm_of.pop(lane, None)
+            elif self._alarm_of.get(lane) != found:
+                self._alarm_of[lane] = found
+                heapq.heappush(self._alarms, (found, next(self._order), lane))
+        return None
+
+    def alarm(self) -> float | None:
+        """Return when a trip may next be ready without anything else happening."""
+        return self._alarms[0][0] if self._alarms else None
+
+    def idle(self) -> bool:
+        """Return whether nothing is in flight or waiting for its time."""
+        return not (self.flying or self._awake or self._alarm_of)
+
+    def has_work(self) -> bool:
+        """Return whether the store now has a page for this worker."""
+        self.refresh()
+        return any(self._has_work(lane) for lane in self.lanes.values() if not lane.stopped)
+
+    def answered(self, trip: Trip) -> None:
+        """Note that a request has its answer. A host's delay counts from here.
+
+        The host has seen the request by now, so the gap holds by its own clock too.
+        """
+        lane = trip.lane
+        if lane.delay and lane.concurrency == 1:
+            self.rest(lane, lane.delay, "robots.txt asks for that delay")
+        elif lane.delay:
+            self._store.hosts.rest(lane.number, self.ledger.worker.id, 0)
+
+    def landed(self, trip: Trip) -> None:
+        """Free the place that a trip took in its lane."""
+        if trip in trip.lane.flying:
+            trip.lane.flying.remove(trip)
+            self.flying -= 1
+        self.wake(trip.lane)
+
+    def send_again(self, trip: Trip, lane: Lane, wait: float = 0.0) -> None:
+        """Queue a trip's next request."""
+        self.landed(trip)
+        trip.lane, trip.not_before = lane, monotonic() + wait
+        lane.returning.append(trip)
+        self.wake(lane)
+
+    def rest(self, lane: Lane, seconds: float, why: str) -> None:
+        """Let no worker ask a host for so long."""
+        if seconds > 0:
+            lane.ready_at = max(lane.ready_at, monotonic() + seconds)
+            self._store.hosts.rest(lane.number, self.ledger.worker.id, seconds)
+        if seconds > max(LONGEST_REST, lane.host.delay, self.options.delay or 0):
+            self.stop(lane, f"it may not be asked for {seconds / 3600:.1f} hours: {why}")
+
+    def stop(self, lane: Lane, reason: str) -> None:
+        """Give a host up for this run, or for an hour if the crawl keeps running."""
+        if lane.stopped is None:
+            logger.warning("Leaving %s alone: %s. Its pages stay due.", lane.origin, reason)
+            lane.stopped = reason
+            lane.ready_at = max(lane.ready_at, monotonic() + LONGEST_REST)
+            self._store.hosts.mark_stopped(lane.number, reason)
+        self.wake(lane)
+
+    def commit(
+        self, lease: Lease, lane: Lane, result: Result, reading: Reading | None = None
+    ) -> None:
+        """Record a result, and wake the hosts that it gave work to."""
+        touched = self.ledger.commit(lease, result, reading)
+        self.held.pop(lease.id, None)
+        lane.counts[result.outcome.state] += 1
+        lane.due_at = min(lane.due_at, monotonic() + result.outcome.revisit)
+        for origin, kind in dict.fromkeys((c.origin, c.kind) for c in touched):
+            host = (
+                self.lanes[origin].host
+                if origin in self.lanes
+                else self.ledger.reader.atlas.host(origin)
+            )
+            if host is not None:
+                other = self.lane(host)
+                other.empty.discard(kind)
+                if self.ledger.guide:
+                    self._rank(other)
+                self.wake(other)
+
+    def _next_lane(self) -> Lane:
+        if self.ledger.guide and len(self._awake) > 1:
+            return max(self._awake, key=lambda lane: math.inf if lane.best is None else lane.best)
+        return next(iter(self._awake))
+
+    def _poll(self, lane: Lane, now: float) -> Trip | float | None:
+        """Return a lane's next trip, or when to ask again, or None if only news can give it one."""
+        if lane.stopped is not None:
+            self._release(lane)
+            if not self.options.watch or now < lane.ready_at:
+                return lane.ready_at if self.options.watch else None
+            lane.stopped = None
+            lane.troubles.clear()
+            lane.empty.clear()
+            self._store.hosts.mark_stopped(lane.number, None)
+        if len(lane.flying) >= lane.concurrency or any(trip.is_robots for trip in lane.flying):
+            return None
+        if self.options.watch and now >= lane.due_at:
+            self._queue_due(lane, now)
+        later = [trip.not_before for trip in lane.returning]
+        if self.options.watch and not self.spent:
+            later.append(lane.due_at)
+        robots = next((trip for trip in lane.returning if trip.is_robots), None)
+        ready = [t for t in ([robots] if robots else lane.returning) if t.not_before <= now]
+        if robots and not ready:
+            return robots.not_before
+        gated = now < lane.ready_at or now >= lane.robots_at
+        if not ready and (gated or lane.delay) and not self._has_work(lane):
+            return min(later, default=None)
+        if now < lane.ready_at:
+            return lane.ready_at
+        if now >= lane.robots_at and not robots:
+            ready = [Trip(lane, f"{lane.served_from}/robots.txt")]
+            lane.returning += ready
+        if not ready and self._outranked(lane, now):
+            return now + _POLL
+        if not self._take_turn(lane, now):
+            return now + (self._store.hosts.wait(lane.number) or _POLL)
+        while trip := ready.pop(0) if ready else self._lease(lane):
+            if trip in lane.returning:
+                lane.returning.remove(trip)
+            if self._permitted(trip):
+                return trip
+        if lane.delay:
+            self._store.hosts.rest(lane.number, self.ledger.worker.id, 0)
+        return min(later, default=None)
+
+    def _take_turn(self, lane: Lane, now: float) -> bool:
+        hosts = self._store.hosts
+        if not lane.delay:
+            return not (self._store.db.shared and hosts.wait(lane.number))
+        if not hosts.take_turn(
+            lane.number, self.ledger.worker.id, lane.delay, alone=lane.concurrency == 1
+        ):
+            return False
+        lane.ready_at = now + lane.delay
+        return True
+
+    def _kinds(self, lane: Lane) -> list[str]:
+        if self.spent or len(lane.returning) >= _MOST_RETURNING:
+            return []
+        if self.ledger.guide:
+            return self._rank(lane)
+        flying = any(trip.lease and trip.lease.kind == SOURCE for trip in lane.flying)
+        return [
+            kind for kind in lane.shares.order(source_in_flight=flying) if kind not in lane.empty
+        ]
+
+    def _rank(self, lane: Lane) -> list[str]:
+        """Return the kinds that have pages, the one with the best page first."""
+        firsts = {
+            kind: priority
+            for kind in lane.shares.kinds
+            if kind not in lane.empty and (priority := self._first(lane, kind)) is not None
+        }
+        lane.best = max(firsts.values(), default=None)
+        return sorted(firsts, key=firsts.__getitem__, reverse=True)
+
+    def _first(self, lane: Lane, kind: str) -> float | None:
+        priority = self.ledger.frontier.first_priority(lane.number, kind)
+        if priority is None:
+            lane.empty.add(kind)
+        return priority
+
+    def _has_work(self, lane: Lane) -> bool:
+        if lane.host.sitemaps is True and lane.robots is None and not self.spent:
+            return True
+        return any(self._first(lane, kind) is not None for kind in self._kinds(lane))
+
+    def _outranked(self, lane: Lane, now: float) -> bool:
+        """Return whether the budget is better kept for a host that will be ready soon."""
+        if not self.ledger.guide or self.options.pages is None or len(self.lanes) == 1:
+            return False
+        self._rank(lane)
+        bar = 1.0 if self.options.concurrency == 1 else _GOOD_ENOUGH
+        return lane.best is not None and any(
+            other.best is not None
+            and lane.best < bar * other.best
+            and other is not lane
+            and not (other.stopped or other.troubles or other.returning)
+            and other.ready_at - now < _WORTH_WAITING
+            and all(now - trip.departed_at < _WORTH_WAITING for trip in other.flying)
+            for other in self.lanes.values()
+        )
+
+    def _lease(self, lane: Lane) -> Trip | None:
+        ledger = self.ledger
+        for name in self._kinds(lane):
+            charged = name != SITEMAP.name
+            while lease := ledger.frontier.lease(ledger.worker, lane.number, name, charged=charged):
+                self.held[lease.id] = lease
+                if kind := ledger.kind_of(lease.url, lane.host, name):
+                    lane.shares.took(name)
+                    return Trip(lane, lane.address(lease.url), lease, kind)
+                # Another worker queued it, under another network file.
+                self._skip(Trip(lane, lease.url, lease, SITEMAP), "no pattern")
+            if self.options.pages is not None or self._store.db.shared:
+                self.spent = self._runs.spent(ledger.worker.run)
+                if self.spent:
+                    break
+            lane.empty.add(name)
+        return None
+
+    def _permitted(self, trip: Trip) -> bool:
+        lane = trip.lane
+        elsewhere = site_of(split_origin(trip.url)[0]) != site_of(lane.origin)
+        if trip.is_robots or elsewhere or lane.allows(trip.url):
+            return True
+        self._skip(trip, "forbidden by robots.txt")
+        return False
+
+    def _skip(self, trip: Trip, cause: str) -> None:
+        if trip.lease is None or trip.kind is None:
+            logger.info("Not requesting %s: %s", trip.url, cause)
+            return
+        if not trip.hops and not trip.attempts:
+            self._runs.refund(self.ledger.worker, [trip.lease.id])
+            self.spent = False
+        for lease, kind in [
+            *((lease, kind) for lease, _, kind in trip.passed),
+            (trip.lease, trip.kind),
+        ]:
+            self.commit(lease, trip.lane, Result(results.refused(kind, "skipped", cause)))
+
+    def _release(self, lane: Lane) -> None:
+        trips, lane.returning = lane.returning, []
+        leases = [t.lease for t in trips if t.lease] + [p[0] for t in trips for p in t.passed]
+        self._runs.release(
+            self.ledger.worker, [self.held.pop(lease.id, lease).id for lease in leases]
+        )
+
+    def _queue_due(self, lane: Lane, now: float) -> None:
+        if self.ledger.frontier.queue_due(lane.number):
+            lane.empty.clear()
+        due = self.ledger.frontier.next_due(lane.number)
+        wait = math.inf if due is None else due - self._store.db.now()
+        # The monotonic clock stands still while the machine sleeps.
+        lane.due_at = now + min(max(wait, _POLL), 60.0)

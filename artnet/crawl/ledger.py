@@ -1,0 +1,191 @@
+"""One worker's dealings with the store: applying the network, and committing each result."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Protocol
+
+from artnet.crawl import results
+from artnet.crawl.results import SITEMAP, Result
+from artnet.drops import Drop
+from artnet.errors import RefusedError
+from artnet.extraction.reader import Reader, digest
+from artnet.extraction.reading import Reading
+from artnet.network.atlas import origin_of
+from artnet.network.model import Host, Kind
+from artnet.store import Store
+from artnet.store.frontier import Frontier
+from artnet.store.hosts import Plan
+from artnet.store.record import Record
+from artnet.store.runs import Worker
+from artnet.store.values import Candidate, Lease
+from artnet.web.traps import Trail
+
+FIRST = 2.0
+"""The priority of seeds, parts and sitemaps: above any that a strategy gives."""
+_REMEMBERED = 30_000
+_SITEMAP_NESTING = 5
+
+
+class Guide(Protocol):
+    """Whatever orders the frontier by a topic."""
+
+    def visit(self, reading: Reading, urls: Sequence[str]) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Ledger:
+    def __init__(
+        self,
+        store: Store,
+        reader: Reader,
+        worker: Worker,
+        frontier: Frontier,
+        guide: Guide | None = None,
+    ) -> None:
+        self.store = store
+        self.reader = reader
+        self.worker = worker
+        self.frontier = frontier
+        self.guide = guide
+        self._record = Record(store.db)
+        # The depth of URLs lately seen, which spares the store most of a page's links.
+        self._depths: dict[str, int] = {}
+
+    def prepare(self) -> None:
+        """Bring the store in line with the network, and queue the seeds."""
+        network, hosts = self.reader.network, self.store.hosts
+        for host in network.hosts:
+            hosts.id(origin_of(host))
+        changed, rescan = {}, False
+        for number, host in self.hosts().items():
+            now, before = self._fingerprints(host), hosts.fingerprints(number)
+            if now != before:
+                changed[number] = host, now
+                rescan = rescan or (now[0] != before[0] and host in network.hosts)
+        for number, (host, _) in changed.items():
+            hosts.replan(number, partial(self._plan, host))
+        if rescan or self.store.state.get("scope", []) != list(network.scope):
+            self._follow_stored_links()
+            self.store.state.set("scope", network.scope)
+        for number, (_, fingerprints) in changed.items():
+            hosts.set_fingerprints(number, *fingerprints)
+        for host in network.hosts:
+            seeds = results.candidates_of(self.reader, list(host.seeds), [])
+            listed = host.sitemaps if isinstance(host.sitemaps, tuple) else ()
+            self.add_first([*seeds, *(results.sitemap_of(host, url) for url in listed)])
+
+    def hosts(self, after: int = 0) -> dict[int, Host]:
+        """Return the store's hosts that belong to this crawl, by id; all, or those after one."""
+        return {
+            number: host
+            for number, origin in self.store.hosts.origins(after).items()
+            if (host := self.reader.atlas.host(origin)) and origin_of(host) == origin
+        }
+
+    def add_first(self, candidates: list[Candidate]) -> None:
+        """Queue seeds or sitemaps, ahead of other pages."""
+        self.frontier.add(candidates, None, 0, priority=FIRST)
+
+    def kind_of(self, url: str, host: Host, name: str | None) -> Kind | None:
+        """Return the kind of a page in the store, given the name that it was queued under."""
+        if name == SITEMAP.name:
+            return SITEMAP if host.sitemaps else None
+        for entity in host.entities:
+            for part in entity.parts:
+                if part.name == name:
+                    return part
+        with suppress(RefusedError):
+            place = self.reader.atlas.locate(url)
+            if place.url == url:
+                return place.kind
+        return None
+
+    def commit(
+        self, lease: Lease, result: Result, reading: Reading | None = None
+    ) -> list[Candidate]:
+        """Record a result, and return the URLs that it brought into or forward in the frontier.
+
+        Given the ``reading`` too, links into traps are refused and the guide ranks the rest.
+        """
+        depth, depths = lease.depth + 1, self._depths
+        unseen = [c for c in result.candidates if depths.get(c.url, depth + 1) > depth]
+
+        def write() -> tuple[list[Candidate], dict[str, int]]:
+            if not self._record.settle(lease, self.worker.id, self.worker.run, result.outcome):
+                return [], {}
+            known: dict[str, int] = {}
+            drops: list[Drop] = []
+            if unseen:
+                trail = _trail(lease, result, reading, drops)
+                known = self.frontier.add(unseen, lease.id, depth, trail=trail)
+            if result.companions:
+                nested = lease.trail + "." if lease.kind == SITEMAP.name else ""
+                if len(nested) > _SITEMAP_NESTING:
+                    drops.append(Drop("sitemaps nested too deeply", lease.url))
+                else:
+                    self.frontier.add(
+                        result.companions,
+                        lease.id,
+                        lease.depth,
+                        trail=lambda _: nested,
+                        priority=FIRST,
+                    )
+            if result.modified:
+                self.frontier.queue_modified(result.modified, self.worker.run)
+            if drops:
+                self._record.add_drops(lease.id, drops)
+            if self.guide and reading:
+                self.guide.visit(reading, [candidate.url for candidate in result.candidates])
+            return [
+                *(result.candidates if self.guide or result.modified else unseen),
+                *result.companions,
+            ], known
+
+        touched, known = self.store.db.write(write)
+        if len(depths) + len(known) > _REMEMBERED:
+            depths.clear()
+        if len(known) <= _REMEMBERED:
+            depths.update(known)
+        return touched
+
+    def _fingerprints(self, host: Host) -> tuple[str, str]:
+        kinds = [*host.entities, *host.sources, *(p for e in host.entities for p in e.parts)]
+        patterns = [(k.name, [(p.regex.pattern, p.rewrite) for p in k.patterns]) for k in kinds]
+        rules = [(kind.revisit, self.reader.fingerprint(host, kind)) for kind in kinds]
+        return digest(patterns, host.ignore_parameters), digest(rules, host.seeds, host.sitemaps)
+
+    def _plan(self, host: Host, url: str, name: str | None) -> Plan | None:
+        kind = self.kind_of(url, host, name)
+        return Plan(kind.name, kind.revisit, self.reader.fingerprint(host, kind)) if kind else None
+
+    def _follow_stored_links(self) -> None:
+        """Queue the links, on pages read earlier, that the patterns now match."""
+        seen: set[str] = set()
+        for page, links in self.store.pages.link_graph():
+            urls = [url for url, _ in links if url not in seen]
+            if len(seen) > _REMEMBERED:
+                seen.clear()
+            seen.update(urls)
+            if candidates := results.candidates_of(self.reader, urls, []):
+                self.frontier.add(candidates, page.id, page.depth + 1)
+
+
+def _trail(
+    lease: Lease, result: Result, reading: Reading | None, drops: list[Drop]
+) -> Callable[[str], str | None]:
+    """Return what judges a page's new links: the note for each, or None for one into a trap."""
+    if reading is None:
+        return lambda _: ""
+    productive = any(c.kind not in (lease.kind, "source") for c in result.candidates)
+    trail = Trail(reading.page, lease.trail, productive, any(reading.filled.values()))
+
+    def judge(url: str) -> str | None:
+        try:
+            return trail.to(url)
+        except RefusedError as error:
+            drops.append(Drop(error.reason, error.detail))
+            return None
+
+    return judge

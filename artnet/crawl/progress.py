@@ -1,0 +1,92 @@
+"""What a person at a terminal sees while a crawl runs."""
+
+import asyncio
+import logging
+import sys
+from time import monotonic
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from artnet.crawl.lane import Lane
+from artnet.crawl.scheduler import run_of
+from artnet.text import printable, without_passwords
+
+_MOST_HOSTS = 15
+
+
+class Screen(logging.Handler):
+    """Logs to standard error, above the live table, with nothing that could steer a terminal."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(without_passwords(self.format(record))), file=sys.stderr)
+
+
+class Progress:
+    """A live table with a row for each host."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        crawler.signals.connect(self._start, signals.spider_opened)
+        crawler.signals.connect(self._stop, signals.spider_closed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def _start(self) -> None:
+        self._drawing = asyncio.ensure_future(self._draw())
+
+    async def _stop(self) -> None:
+        self._drawing.cancel()
+        await asyncio.wait([self._drawing])
+
+    async def _draw(self) -> None:
+        from rich.console import Console
+        from rich.live import Live
+        from rich.table import Column, Table
+
+        run, started, count_at = run_of(self._crawler), monotonic(), 0.0
+        due: dict[str, int] = {}
+        console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+        with Live(console=console, auto_refresh=False, transient=True) as live:
+            while True:
+                now = monotonic()
+                if now >= count_at:
+                    with run.guarded():
+                        due = {host.origin: host.due for host in run.store.reports.hosts()}
+                    # Counting reads every page's row, so a large store is counted less often.
+                    count_at = now + 50 * (monotonic() - now)
+                numbers = (
+                    Column(name, justify="right") for name in ("Read", "Due", "Failed", "A minute")
+                )
+                table = Table("Host", *numbers, "Now", box=None, pad_edge=False)
+                lanes = sorted(run.dispatcher.lanes.values(), key=lambda lane: -lane.counts.total())
+                for lane in lanes[:_MOST_HOSTS]:
+                    pace = 60 * lane.counts.total() / max(now - started, 1)
+                    counts = (
+                        lane.counts["done"],
+                        due.get(lane.origin, 0),
+                        lane.counts["failed"],
+                        pace,
+                    )
+                    table.add_row(
+                        lane.origin, *(f"{n:,.0f}" for n in counts), _doing(lane, due, now)
+                    )
+                if len(lanes) > _MOST_HOSTS:
+                    table.add_row(f"and {len(lanes) - _MOST_HOSTS:,} more")
+                live.update(table, refresh=True)
+                await asyncio.sleep(0.5 if run.dispatcher.flying or any(due.values()) else 2)
+
+
+def _doing(lane: Lane, due: dict[str, int], now: float) -> str:
+    if lane.stopped:
+        return "given up"
+    if lane.ready_at - now > max(lane.delay, 1):
+        return f"resting {lane.ready_at - now:,.0f} s"
+    if lane.robots is None and (lane.flying or lane.returning) and lane.obeys:
+        return "asking for robots.txt"
+    if lane.troubles:
+        return "failing"
+    return "fetching" if lane.flying or due.get(lane.origin) else "nothing due"

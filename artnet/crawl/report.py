@@ -1,0 +1,66 @@
+"""What a crawl says when it ends."""
+
+from collections.abc import Iterator, Sequence
+
+from artnet.crawl.run import NOTHING_LEFT, Run
+from artnet.rdf.vocabulary import shorten
+from artnet.store.reports import Tally
+from artnet.store.runs import INTERRUPTED
+from artnet.text import printable
+
+_MOST = 12
+_STATES = {
+    "done": "read",
+    "alias": "redirected",
+    "gone": "gone",
+    "skipped": "skipped",
+    "failed": "failed",
+}
+
+
+def report(run: Run) -> str:
+    """Return the counts of a run, what it left out, and why it stopped."""
+    return printable("\n".join(_lines(run)))
+
+
+def _lines(run: Run) -> Iterator[str]:
+    reports, number = run.store.reports, run.worker.run
+    states = reports.states(number)
+    pages = ", ".join(
+        f"{states[state]:,} {word}" for state, word in _STATES.items() if states[state]
+    )
+    own = {lane.origin for lane in run.dispatcher.lanes.values()}
+    hosts = [host for host in reports.hosts() if host.origin in own]
+    due = sum(host.due for host in hosts)
+    yield _row("Pages", (pages or "none fetched") + (f"; {due:,} still due" if due else ""))
+    if types := reports.types(number):
+        names = (
+            f"{total:,} {shorten(iri, run.reader.network.prefixes)}" for iri, total in types[:_MOST]
+        )
+        yield _row("Entities", ", ".join(names) + (", …" if len(types) > _MOST else ""))
+    yield _row("Triples", f"{reports.triples(number):,}")
+    yield from _tallies("Not read", reports.causes(number))
+    yield from _tallies("Dropped", reports.drops(number))
+    for host in [host for host in hosts if host.stopped][:_MOST]:
+        yield _row("Given up", f"{host.origin}: {host.stopped}")
+    yield _row("Stopped", _ending(run, bool(states), bool(states["failed"])))
+    yield from (f.warning for f in reports.fields() if f.dried_up and f.origin in own)
+
+
+def _ending(run: Run, fetched: bool, failed: bool) -> str:
+    reason, kept = run.reason or INTERRUPTED, run.options.store is not None
+    if reason == INTERRUPTED and kept:
+        return f"{reason}. Nothing is lost: run the same command again to go on."
+    if reason == NOTHING_LEFT and not fetched:
+        return "no page is due yet. `artnet hosts reset` has a host read again."
+    return f"{reason}." + (" The next run tries the failed pages again." if failed and kept else "")
+
+
+def _tallies(title: str, tallies: Sequence[Tally]) -> Iterator[str]:
+    for index, tally in enumerate(tallies):
+        example = tally.example if len(tally.example) <= 140 else f"{tally.example[:139]}…"
+        yield _row("" if index else title, f"{tally.total:,} × {tally.reason}, such as {example}")
+
+
+def _row(title: str, text: str) -> str:
+    return f"{title:<10}{' '.join(text.split())}"

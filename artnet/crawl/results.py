@@ -1,0 +1,145 @@
+"""What a page or a sitemap comes to, as plain values that can cross from one process to another."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from artnet.drops import Drop
+from artnet.errors import RefusedError
+from artnet.extraction.embedded.pdf import is_pdf
+from artnet.extraction.reader import Reader
+from artnet.extraction.reading import Reading
+from artnet.network.atlas import origin_of, site_of
+from artnet.network.model import DAY, Host, Kind
+from artnet.store.values import Candidate, Content, Outcome, State
+from artnet.web.sitemaps import read_sitemap
+from artnet.web.urls import normalise, split_origin
+
+SITEMAP = Kind("sitemap", "source", (), DAY, fingerprint="sitemap")
+RETRY_AFTER = 3600.0
+"""Seconds after which a crawl that keeps running tries a failed page again."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a visit ended, and the URLs that it found."""
+
+    outcome: Outcome
+    candidates: list[Candidate] = field(default_factory=list)
+    companions: list[Candidate] = field(default_factory=list)
+    """Parts and further sitemaps, which lie no deeper than the page that names them."""
+    modified: dict[str, float] = field(default_factory=dict)
+    """When a sitemap says that its pages last changed."""
+
+
+def of_reading(reader: Reader, reading: Reading) -> Result:
+    """Return the result of a page that was read."""
+    kind, drops = reading.kind, list(reading.drops)
+    links = [(link.url, link.anchor) for link in reading.links]
+    content = Content(None, links, filled=reading.filled, drops=drops)
+    parts = []
+    if reading.indexed or reading.noindex:
+        content.statements = reading.statements
+        content.etag, content.last_modified = _validators(reading.page.headers)
+        if kind.role == "entity" and reading.url != reading.address:
+            content.alias = reading.url
+        outcome = confirmed(reader, reading.host, kind, "done", content)
+    else:
+        # It may be a wall that nothing else gave away, so what the page said before stays.
+        required = (f.name for f in kind.fields if any(rule.required for rule in f.rules))
+        missing = ", ".join(name for name in required if not reading.filled.get(name))
+        outcome = refused(kind, "failed", f"required field missing: {missing}", content)
+    if reading.indexed:
+        content.relevance = reading.relevance
+        if kind.role != "part" and not is_pdf(reading.page):
+            content.title = reading.page.title
+            content.text = reading.page.text if reader.network.keep_text else None
+        for url, part in reading.parts.items():
+            parts += _part(reader, reading, url, part, drops)
+    return Result(outcome, candidates_of(reader, [url for url, _ in links], drops), parts)
+
+
+def of_sitemap(
+    reader: Reader, host: Host, url: str, body: bytes, headers: Mapping[str, str]
+) -> Result:
+    """Return the result of a sitemap. Raise RefusedError for one past the limit."""
+    drops: list[Drop] = []
+    urls: dict[str, float | None] = {}
+    sitemaps = []
+    for entry in read_sitemap(body, url, reader.network.limits):
+        try:
+            if entry.is_sitemap:
+                sitemaps.append(sitemap_of(host, entry.url))
+            else:
+                urls[reader.atlas.locate(entry.url).url] = entry.modified
+        except RefusedError as error:
+            drops.append(Drop(error.reason, error.detail))
+    content = Content((), [(url, "") for url in urls], drops=drops)
+    content.etag, content.last_modified = _validators(headers)
+    return Result(
+        confirmed(reader, host, SITEMAP, "done", content),
+        candidates_of(reader, list(urls), drops),
+        sitemaps,
+        {url: modified for url, modified in urls.items() if modified},
+    )
+
+
+def confirmed(
+    reader: Reader,
+    host: Host,
+    kind: Kind,
+    state: State,
+    content: Content | None = None,
+    cause: str | None = None,
+) -> Outcome:
+    """Return an outcome that stands until the page is due again."""
+    return Outcome(state, cause, content, kind.revisit, reader.fingerprint(host, kind))
+
+
+def refused(kind: Kind, state: State, cause: str, content: Content | None = None) -> Outcome:
+    """Return an outcome that the next run tries to better. Earlier triples stay."""
+    return Outcome(state, cause, content, min(kind.revisit, RETRY_AFTER))
+
+
+def candidates_of(reader: Reader, urls: list[str], drops: list[Drop]) -> list[Candidate]:
+    """Return the URLs that a pattern matches, and count the others."""
+    candidates = []
+    for url in urls:
+        try:
+            place = reader.atlas.locate(url)
+        except RefusedError as error:
+            drops.append(Drop(error.reason, error.detail))
+            continue
+        if place.kind is None:
+            drops.append(Drop("link to another host" if place.host is None else "no pattern", url))
+        else:
+            candidates.append(Candidate(place.url, split_origin(place.url)[0], place.kind.name))
+    return candidates
+
+
+def sitemap_of(host: Host, url: str, base: str | None = None) -> Candidate:
+    """Return a sitemap as one of a host's pages, wherever it is served."""
+    origin, path = split_origin(normalise(url, base, ()))
+    own = origin_of(host)
+    return Candidate((own if site_of(origin) == site_of(own) else origin) + path, own, SITEMAP.name)
+
+
+def _part(
+    reader: Reader, reading: Reading, url: str, part: Kind, drops: list[Drop]
+) -> list[Candidate]:
+    try:
+        place = reader.atlas.locate(url)
+    except RefusedError as error:
+        drops.append(Drop(error.reason, error.detail))
+        return []
+    if place.host is not reading.host:
+        drops.append(Drop("part on another host", url))
+        return []
+    return [Candidate(place.url, origin_of(reading.host), part.name, reading.url)]
+
+
+def _validators(headers: Mapping[str, str]) -> tuple[str | None, str | None]:
+    etag, modified = (headers.get(name, "") for name in ("etag", "last-modified"))
+    return (
+        etag if etag and etag.isascii() and etag.isprintable() else None,
+        modified if modified and modified.isascii() and modified.isprintable() else None,
+    )

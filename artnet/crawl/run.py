@@ -1,0 +1,155 @@
+"""One worker's part in a crawl, from opening the store to saying why it stopped."""
+
+import logging
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from artnet.crawl.answers import Answers
+from artnet.crawl.dispatch import Dispatcher
+from artnet.crawl.ledger import Guide, Ledger
+from artnet.crawl.options import Options
+from artnet.errors import ArtNetError
+from artnet.extraction.embedded.pdf import missing_support
+from artnet.extraction.reader import Reader, digest
+from artnet.graph.ontologies import keep_ontologies
+from artnet.network.atlas import origin_of
+from artnet.network.model import Network
+from artnet.store import Store, open_store
+from artnet.store.frontier import Frontier
+from artnet.store.runs import INTERRUPTED, Runs
+from artnet.web.fetching import USER_AGENT
+
+logger = logging.getLogger(__name__)
+
+NOTHING_LEFT = "nothing is left to fetch"
+
+
+class Run:
+    """``guide`` makes whatever orders the frontier, once the store is open."""
+
+    def __init__(
+        self, reader: Reader, options: Options, guide: Callable[[Store], Guide] | None = None
+    ) -> None:
+        self.reader = reader
+        self.options = options
+        self.user_agent = reader.network.user_agent or USER_AGENT
+        self.reason: str | None = None
+        """Why it stopped, once it has."""
+        self.error: ArtNetError | None = None
+        """Why it counts as a failure: the store failed, or nothing could be fetched."""
+        self.summary = ""
+        for warning in _warnings(reader.network):
+            logger.warning("Warning: %s", warning)
+        with ExitStack() as resources:
+            self.store = store = resources.enter_context(_opened(options.store))
+            resources.enter_context(store.db.crawl_lock())
+            self._describe(store)
+            guided = guide and guide(store)
+            self._runs = Runs(store.db)
+            origins = sorted(map(origin_of, reader.network.hosts))
+            name = options.run or digest(origins, reader.network.topic)
+            self.worker = self._runs.join(name, options.pages, lasting=bool(options.run))
+            frontier = Frontier(store.db, options.depth, options.threshold)
+            self.ledger = Ledger(store, reader, self.worker, frontier, guided)
+            self.ledger.prepare()
+            self.dispatcher = Dispatcher(self.ledger, options)
+            self.answers = Answers(self.dispatcher, self.user_agent)
+            self.beat()
+            self.dispatcher.refresh()
+            if self.worker.first:
+                for lane in self.dispatcher.lanes.values():
+                    frontier.queue_due(lane.number, afresh=True)
+            self.resources = resources.pop_all()
+
+    def beat(self) -> None:
+        """Show the other workers that this one lives."""
+        self._runs.beat(self.worker, self.dispatcher.held)
+
+    def is_over(self) -> bool:
+        """Return whether no worker can have anything more to fetch. Ask when no trip is ready."""
+        if not self.dispatcher.idle():
+            return False
+        if not self.store.db.shared:
+            return True
+        # Another worker may be about to add links, or may have added some since the last look.
+        revision = self.store.graph.revision()
+        if self._runs.busy_elsewhere(self.worker) or self.dispatcher.has_work():
+            return False
+        return (
+            not self._runs.busy_elsewhere(self.worker) and revision == self.store.graph.revision()
+        )
+
+    def why_over(self) -> str:
+        """Return why a run that :meth:`is_over` ended."""
+        lanes, options = self.dispatcher.lanes.values(), self.options
+        waiting = [lane for lane in lanes if self.ledger.frontier.waiting(lane.number)]
+        if not waiting:
+            return NOTHING_LEFT
+        if self._runs.spent(self.worker.run):
+            return "the page budget is spent"
+        if any(lane.stopped for lane in waiting):
+            return "hosts were given up"
+        if options.threshold is not None:
+            return "no link reaches the threshold"
+        return (
+            NOTHING_LEFT
+            if options.depth is None
+            else f"the other pages lie deeper than {options.depth}"
+        )
+
+    def finish(self, reason: str) -> None:
+        """Leave the run. The store stays open for reports until :meth:`close`."""
+        if self.reason is None:
+            self.reason = reason
+            with self.guarded():
+                if self.ledger.guide:
+                    self.ledger.guide.close()
+                self._runs.leave(self.worker, reason)
+
+    def close(self) -> None:
+        with suppress(ArtNetError):
+            self.resources.close()
+
+    def judge(self) -> None:
+        """Make it an error that the run should have fetched something and could not."""
+        lanes = self.dispatcher.lanes.values()
+        if self.reason == INTERRUPTED or any(lane.counts["done"] for lane in lanes):
+            return
+        own = {lane.origin for lane in lanes}
+        earlier = any(host.done for host in self.store.reports.hosts() if host.origin in own)
+        if not earlier or any(lane.stopped for lane in lanes):
+            self.error = ArtNetError("No page could be fetched.")
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Keep a failure of the store as the reason to stop, in place of a traceback."""
+        try:
+            yield
+        except ArtNetError as error:
+            self.error = self.error or error
+
+    def _describe(self, store: Store) -> None:
+        """Keep what is needed to read the store without the network file."""
+        network = self.reader.network
+        keep_ontologies(store, network.ontologies)
+        store.state.set("prefixes", {**store.state.get("prefixes", {}), **network.prefixes})
+        if network.topic:
+            store.state.set("topic", network.topic)
+
+
+def _warnings(network: Network) -> Iterator[str]:
+    yield from network.warnings
+    kinds = (kind for host in network.hosts for kind in host.entities)
+    if any("citations" in kind.embedded for kind in kinds) and (missing := missing_support()):
+        yield missing
+
+
+@contextmanager
+def _opened(location: str | None) -> Iterator[Store]:
+    with ExitStack() as stack:
+        if location is None:
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="artnet-"))
+            location = str(Path(folder, "artnet.db"))
+        yield stack.enter_context(open_store(location, create=True))

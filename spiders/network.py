@@ -1,0 +1,111 @@
+"""The spider that crawls a network file."""
+
+from collections.abc import AsyncIterator, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+
+from artnet.crawl.courier import READING
+from artnet.crawl.options import NAMES, Options
+from artnet.crawl.report import report
+from artnet.crawl.run import Run
+from artnet.crawl.setup import chosen, configure
+from artnet.errors import InputError, nearest
+from artnet.extraction.reader import Reader
+from artnet.extraction.reading import Reading
+from artnet.network.loading import load_network, parse_network
+from artnet.network.model import Network
+
+
+class NetworkSpider(Spider):
+    """Crawls ``network``: a file, a bundled site's name, a URL, a list of those, or YAML itself.
+
+    A subclass may set ``network`` and any option as an attribute, and may extend :meth:`parse`.
+    """
+
+    name = "network"
+    network: str | Path | list[str] | None = None
+    artnet_run: Run
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        configure(settings)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        spider._refuse_misspelt(kwargs)
+        given = {name: spider._argument(name) for name in NAMES}
+        given["user_agent"] = given["user_agent"] or chosen(crawler.settings, "USER_AGENT")
+        if given["obey_robots"] is None:
+            given["obey_robots"] = chosen(crawler.settings, "ROBOTSTXT_OBEY")
+        spider.artnet_run = run = spider._open(Options.parse(given))
+        if run.options.store and crawler.settings.getdict("FEEDS"):
+            spider.logger.info(
+                "The feed will hold only this run's pages. `artnet export --store %s` writes all.",
+                run.store.name,
+            )
+        crawler.signals.connect(spider._conclude, signals.engine_stopped)
+        return spider
+
+    async def start(self) -> AsyncIterator[Any]:
+        """Yield nothing: the seeds reach the scheduler through the store."""
+        return
+        yield
+
+    def parse(self, response: Response) -> Iterator[Reading]:
+        """Yield the page's one item."""
+        yield response.meta[READING]
+
+    def _open(self, options: Options) -> Run:
+        reader = Reader(options.applied_to(self._load()))
+        topic = reader.topic
+        if options.topic is None or topic is None:
+            return Run(reader, options)
+        from artnet.focus.guide import Guide
+
+        return Run(reader, options, lambda store: Guide(store, topic, options.strategy))
+
+    def _load(self) -> Network:
+        network = self._argument("network")
+        if not network:
+            raise InputError("Name the network to crawl: -a network=FILE")
+        if isinstance(network, list | tuple):
+            return load_network(*network)
+        text = str(network)
+        if "\n" in text:
+            return parse_network(text, "network")
+        whole = "://" in text or Path(text).exists()
+        return load_network(*([text] if whole else text.split(",")))
+
+    def _argument(self, name: str) -> Any:
+        """Return a spider argument or attribute, or else the setting of the same name."""
+        value = getattr(self, name, None)
+        return (
+            self.settings.get(f"ARTNET_{name.upper()}")
+            if value is None or callable(value)
+            else value
+        )
+
+    def _refuse_misspelt(self, arguments: Mapping[str, object]) -> None:
+        """A subclass may have arguments of any name, but for our own spiders a stray is a slip."""
+        known = {*NAMES, *(name for name in dir(type(self)) if not hasattr(Spider, name))}
+        known = {name for name in known if not name.startswith("_")}
+        if type(self).__module__.startswith("artnet."):
+            for name in arguments.keys() - known:
+                if not name.startswith("_"):
+                    raise InputError(f"The spider has no argument '{name}'. {nearest(name, known)}")
+
+    def _conclude(self) -> None:
+        run = self.artnet_run
+        if run.error is None:
+            with run.guarded():
+                run.summary = report(run)
+                run.judge()
+            self.logger.info("The crawl has ended.\n%s", run.summary)
+        run.close()
