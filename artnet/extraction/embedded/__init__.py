@@ -10,10 +10,13 @@ from artnet.extraction.embedded.merging import merge_main_item
 from artnet.extraction.embedded.metas import read_dublin_core, read_opengraph
 from artnet.extraction.embedded.microdata import read_microdata
 from artnet.extraction.embedded.microformats import read_microformats
+from artnet.extraction.embedded.pdf import is_pdf, read_pdf
 from artnet.extraction.embedded.rdfa import read_rdfa
 from artnet.extraction.embedded.schemaorg import aligned
+from artnet.extraction.embedded.scholarly import read_scholarly_page
 from artnet.extraction.embedded.summary import summarise
 from artnet.rdf.terms import Fact, Iri
+from artnet.rdf.vocabulary import RDF, SCHEMA
 from artnet.web.page import Page
 
 _READERS: Mapping[str, Callable[[Page, Iri, list[Drop]], Iterable[Fact]]] = {
@@ -30,6 +33,8 @@ def read_embedded(
     page: Page, subject: Iri, syntaxes: Collection[str], drops: list[Drop]
 ) -> list[Fact]:
     """Return what the page says in these syntaxes, with its main item merged into ``subject``."""
+    if "citations" in syntaxes and is_pdf(page):
+        return _citations(page, subject, [], drops)
     facts: list[Fact] = []
     for name in marked(page, syntaxes) if syntaxes else ():
         try:
@@ -38,7 +43,23 @@ def read_embedded(
             drops.append(Drop(error.reason, name))
         else:
             facts += aligned(found, page, drops, from_markup=name != "json-ld")
-    if not facts:
-        return facts
     facts = merge_main_item(facts, page, subject)
-    return list(dict.fromkeys([*facts, *summarise(facts, subject)]))
+    if "citations" in syntaxes:
+        facts += _citations(page, subject, facts, drops)
+    return list(dict.fromkeys([*facts, *summarise(facts, subject)])) if facts else facts
+
+
+def _citations(page: Page, subject: Iri, facts: list[Fact], drops: list[Drop]) -> list[Fact]:
+    """Return what a paper's page or PDF adds to the facts that are known."""
+    try:
+        work = read_pdf(page) if is_pdf(page) else read_scholarly_page(page)
+    except RefusedError as error:
+        drops.append(Drop(error.reason, error.detail))
+        return []
+    said = list(work.facts(subject, {fact.predicate for fact in facts if fact.subject == subject}))
+    # Leaflets and manuals come as PDFs too.
+    is_paper = work.title and (work.doi or work.references or not is_pdf(page))
+    if is_paper or is_pdf(page):
+        kind = SCHEMA.ScholarlyArticle if is_paper else SCHEMA.DigitalDocument
+        said.append(Fact(subject, RDF.type, kind))
+    return said
