@@ -1,0 +1,77 @@
+"""Lists that people keep in spreadsheets, read however they were saved."""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping
+from io import StringIO
+from pathlib import Path
+
+from artnet.errors import InputError
+from artnet.files import read_text
+from artnet.text import fold, squeeze
+
+Row = tuple[int, list[str]]
+"""A line's number and its cells."""
+
+DELIMITERS = ",;\t|"
+_HEADER_WITHIN = 30
+
+
+def read_rows(path: str | Path, text: str, delimiter: str) -> Iterator[Row]:
+    """Yield the rows that are not empty."""
+    if "\0" in text:
+        raise InputError(f"{path}: this is not a text file. Save it as CSV in UTF-8.")
+    reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(cells := [squeeze(cell) for cell in cells]):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"{path}:{reader.line_num}: {error}. Check the quotes.") from error
+
+
+def read_table(
+    path: str | Path, columns: Mapping[str, str], *, required: int
+) -> list[tuple[int, dict[str, str]]]:
+    """Return each row's line and cells, under a header that has the first ``required`` columns.
+
+    ``columns`` gives a pattern for each column's heading. Rows above the header are passed over.
+    """
+    text, needed = read_text(path), list(columns)[:required]
+    best: tuple[dict[str, int], str, Row] | None = None
+    for delimiter in DELIMITERS:
+        top = "\n".join(text.split("\n")[:_HEADER_WITHIN])
+        for row in read_rows(path, top, delimiter):
+            places = _places(row[1], columns)
+            if places.keys() >= set(needed) and (best is None or len(places) > len(best[0])):
+                best = places, delimiter, row
+    if best is None:
+        raise InputError(
+            f"{path}:1: no header names the column{'s' * (required > 1)} {' and '.join(needed)}. "
+            f"Start the file with the line: {','.join(columns)}"
+        )
+    places, delimiter, (start, header) = best
+    table = []
+    for line, cells in read_rows(path, text, delimiter):
+        if line <= start or cells == header or cells[0].startswith("# "):
+            continue
+        if any(cells[len(header) :]):
+            raise InputError(
+                f"{path}:{line}: this row has more cells than the header. "
+                f'Put a value that holds {delimiter!r} in "quotes".'
+            )
+        cells += [""] * len(header)
+        table.append(
+            (line, dict.fromkeys(columns, "") | {n: cells[at] for n, at in places.items()})
+        )
+    return table
+
+
+def _places(cells: list[str], columns: Mapping[str, str]) -> dict[str, int]:
+    headings = [" ".join(re.findall(r"[^\W_]+", fold(cell))) for cell in cells]
+    return {
+        name: at
+        for name, pattern in columns.items()
+        for at, heading in reversed(list(enumerate(headings)))
+        if re.fullmatch(pattern, heading)
+    }

@@ -1,0 +1,1 @@
+"""Looking back on a crawl: its pages grouped, typed and scored."""
