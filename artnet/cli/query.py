@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from artnet.errors import InputError, nearest
 from artnet.files import read_text
 from artnet.rdf.terms import Blank, Literal, Term
 from artnet.rdf.vocabulary import shorten
+from artnet.text import printable, squeeze
 
 if TYPE_CHECKING:
     from artnet.graph.answers import Answer
@@ -24,6 +26,8 @@ _GRAPH_FORMATS = {
     "ttl": "text/turtle",
     "jsonld": "application/ld+json",
 }
+_LONG = 1000
+_Row = Sequence[str | None]
 _LOOKS_LIKE_SPARQL = re.compile(r"[{<\n]|^\s*(SELECT|ASK|CONSTRUCT|DESCRIBE|CLEAR|DROP)\s", re.I)
 
 
@@ -95,7 +99,22 @@ def _print(answer: "Answer", form: str, declared: Mapping[str, str]) -> None:
         return
     columns, rows = answer.table()
     short = declared if form == "table" else {}
-    print_rows(columns, ([_cell(term, short) for term in row] for row in rows), form)
+    cells = ([_cell(term, short) for term in row] for row in rows)
+    first: list[_Row] = list(islice(cells, _LONG))
+    if form == "table" and len(first) == _LONG:
+        _print_long_table(columns, first, cells)
+    else:
+        print_rows(columns, chain(first, cells), form)
+
+
+def _print_long_table(columns: list[str], first: list[_Row], rest: Iterator[_Row]) -> None:
+    """Rich would measure every cell before it showed one. Here the first rows set the widths."""
+    widths = [max(len(cell or "") for cell in each) for each in zip(columns, *first, strict=True)]
+    for row in chain([columns], first, rest):
+        padded = (
+            squeeze(cell or "").ljust(min(w, 80)) for cell, w in zip(row, widths, strict=True)
+        )
+        sys.stdout.write(f"{printable('  '.join(padded).rstrip())}\n")
 
 
 def _cell(term: Term | None, declared: Mapping[str, str]) -> str | None:

@@ -56,7 +56,7 @@ class Answer:
         results = self._results()
         if not isinstance(results, QuerySolutions):
             return ["answer"], iter([[Literal("true" if results else "false", XSD.boolean)]])
-        return [each.value for each in results.variables], (list(map(_term, r)) for r in results)
+        return [each.value for each in results.variables], self._rows(results)
 
     def pieces(self, media_type: str) -> Iterator[bytes]:
         """Yield the answer in one of its ``media_types``."""
@@ -69,6 +69,11 @@ class Answer:
             data = self._results().serialize(format=QueryResultsFormat.from_media_type(media_type))
         assert data is not None
         yield _NOT_IN_XML.sub("\ufffd".encode(), data) if media_type.endswith("xml") else data
+
+    def _rows(self, results: QuerySolutions) -> Iterator[list[Term | None]]:
+        """As a method, this keeps the answer and its file alive while the rows are read."""
+        for row in results:
+            yield list(map(_term, row))
 
     def _results(self) -> QuerySolutions | pyoxigraph.QueryBoolean:
         self.lines.seek(0)

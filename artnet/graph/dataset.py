@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
-from artnet.graph import joins, ontologies
+from artnet.graph import folksonomy, joins, ontologies
 from artnet.graph.axioms import Axioms
 from artnet.graph.inference import Node, Reasoner
 from artnet.graph.streams import Sorted, union
@@ -54,8 +54,9 @@ class Dataset:
 
     @cached_property
     def derived(self) -> Sorted[Triple]:
-        """The joins."""
-        return Sorted(joins.joins(self._stated(joins.PREDICATES), self.reasoner.axioms))
+        """The joins and the folksonomy."""
+        links = joins.joins(self._stated(joins.PREDICATES), self.reasoner.axioms)
+        return Sorted(chain(links, folksonomy.derive(self.store, self.revision)))
 
     def _stated(self, predicates: Sequence[str]) -> Iterator[Triple]:
         wanted = set(predicates)

@@ -30,8 +30,8 @@ class Stamp:
     recipe: str
     """Changes with whatever calls for a fresh start: the ontologies, or the index's format."""
     revision: int
-    run: tuple[int, float] | None
-    """The latest crawl and its start, which a store put back from a backup does not have."""
+    mark: list[int]
+    """Of the store's lineage: one that was put back from an earlier backup does not have it."""
     derived_revision: int
     derived_seconds: float
     """How long the derived statements took to work out."""
@@ -121,8 +121,7 @@ def _read_stamp(folder: Path) -> Stamp | None:
         saved = json.loads((folder / _STAMP).read_bytes())
         if any((folder / name).stat().st_size != size for name, size in saved["sizes"].items()):
             return None
-        run = saved["stamp"].pop("run")
-        return Stamp(run=run and tuple(run), **saved["stamp"])
+        return Stamp(**saved["stamp"])
     except (OSError, ValueError, KeyError, TypeError):
         return None
 

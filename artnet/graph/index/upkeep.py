@@ -24,6 +24,7 @@ from artnet.graph.index.building import build
 from artnet.graph.index.snapshots import Shelf, Snapshot, Stamp
 from artnet.graph.index.updating import Update
 from artnet.store import Store
+from artnet.store.lineage import Lineage
 
 FORMAT = 1
 """Raise it when the same store would give another index."""
@@ -124,12 +125,11 @@ class Index:
         basis = self.latest()
         if basis and self.is_current(basis):
             return basis
-        run = self.store.reports.run()
         dataset = Dataset(self.store)
         revision = dataset.revision
-        mark = run and (run.id, run.started_at)
+        mark = Lineage(self.store.db).mark()
         if basis and self._continues(basis.stamp, revision):
-            stamp = replace(basis.stamp, revision=revision, run=mark)
+            stamp = replace(basis.stamp, revision=revision, mark=mark)
             try:
                 if updated := self._advance(shelf, basis, dataset, stamp):
                     return updated
@@ -168,11 +168,10 @@ class Index:
 
     def _continues(self, stamp: Stamp, revision: int) -> bool:
         """Tell whether the store is a later state of what a snapshot was made from."""
-        run = stamp.run and self.store.reports.run(stamp.run[0])
         return (
             stamp.revision <= revision
             and stamp.recipe == self._recipe(revision)
-            and stamp.run == (run and (run.id, run.started_at))
+            and Lineage(self.store.db).has(stamp.mark)
         )
 
     def _derivation_due(self, stamp: Stamp, revision: int) -> bool:

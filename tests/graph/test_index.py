@@ -1,0 +1,170 @@
+import gc
+import random
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from artnet.graph.dataset import Dataset
+from artnet.graph.index import upkeep
+from artnet.graph.index.building import build
+from artnet.graph.index.layout import ASSERTED, INFERRED, as_indexed, to_quads
+from artnet.graph.index.snapshots import Snapshot
+from artnet.graph.index.upkeep import Index
+from artnet.graph.ontologies import keep_ontologies
+from artnet.rdf.terms import Fact, Iri, Literal, blank
+from artnet.rdf.vocabulary import RDF, SCHEMA, XSD
+from artnet.store import open_store
+from artnet.store.runs import Runs
+from support.stores import put
+
+URLS = [Iri(f"http://x.example/{number}") for number in range(8)]
+PERSON = "<http://schema.org/Person>"
+NAMES = "SELECT ?name { ?x schema:name ?name } ORDER BY ?name"
+
+
+@pytest.fixture
+def store(tmp_path):
+    with open_store(tmp_path / "artnet.db", create=True) as store:
+        put(store, URLS[0], {"rdf:type": SCHEMA.Person, "schema:name": "Ann"})
+        yield store
+
+
+def visit(store, chance):
+    url = chance.choice(URLS)
+    if (roll := chance.random()) < 0.1:
+        return put(store, url, state="gone")
+    if roll < 0.25:
+        return put(store, url, state="alias", alias=chance.choice([u for u in URLS if u != url]))
+    other, node = chance.choice(URLS), blank(url, "node")
+    kinds = [SCHEMA.Movie, SCHEMA.Book, SCHEMA.Person, SCHEMA.Organization]
+    credit = chance.choice([SCHEMA.actor, SCHEMA.author, SCHEMA.director, SCHEMA.isPartOf])
+    groups = [
+        [Fact(url, RDF.type, chance.choice(kinds))],
+        [Fact(other, RDF.type, chance.choice(kinds))],
+        [Fact(url, SCHEMA.name, Literal(chance.choice(["Ann", "Bob\b\n"])))],
+        [Fact(url, credit, other), Fact(other, SCHEMA.name, Literal("Linked"), provisional=True)],
+        [Fact(url, SCHEMA.author, node), Fact(node, SCHEMA.name, Literal("Ann"))],
+        [Fact(url, SCHEMA.birthDate, Literal("1941-03-12", XSD.date))],
+        [Fact(url, SCHEMA.keywords, Literal(chance.choice(["cat", "Cats", "dog"])))],
+        [Fact(URLS[0], SCHEMA.price, Literal(chance.choice(["4.0", "4.00"]), XSD.decimal))],
+    ]
+    return put(store, url, [fact for group in groups if chance.random() < 0.6 for fact in group])
+
+
+def catalogued(snapshot):
+    catalogue = snapshot.catalogue
+    members = {kind: set(catalogue.members(kind)) for kind in catalogue.classes}
+    return catalogue.classes, members, catalogue.named("", 999, partly=True)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_updated_index_is_the_same_as_a_fresh_one(store, tmp_path, monkeypatch, seed):
+    chance, index = random.Random(seed), Index(store)
+    index.current()
+    monkeypatch.setattr(upkeep, "build", None)
+    for _ in range(12):
+        for _ in range(chance.randint(1, 4)):
+            visit(store, chance)
+        snapshot, dataset = index.current(), Dataset(store)
+        expected = as_indexed(to_quads([*dataset.quads(inferred=True), *dataset.triples()]))
+        assert set(snapshot.graph) == expected
+    (fresh := tmp_path / "fresh").mkdir()
+    build(fresh, dataset)
+    rebuilt = Snapshot(fresh, snapshot.stamp)
+    assert set(rebuilt.graph) == expected
+    assert set(rebuilt.graph.named_graphs()) == set(snapshot.graph.named_graphs())
+    assert catalogued(rebuilt) == catalogued(snapshot)
+    asserted, inferred = (
+        {quad.triple for quad in expected if quad.graph_name == name}
+        for name in (ASSERTED, INFERRED)
+    )
+    assert not asserted & inferred
+
+
+def test_a_snapshot_stays_as_it_was_until_its_reader_lets_go(store):
+    held = Index(store).current()
+    for url in URLS[1:3]:
+        put(store, url, {"rdf:type": SCHEMA.Person})
+        assert Index(store).current().catalogue.classes[PERSON].size > 1
+    assert held.catalogue.members(PERSON) == [(f"<{URLS[0]}>", "Ann")]
+    folder = held.folder
+    del held
+    gc.collect()
+    put(store, URLS[3], {"rdf:type": SCHEMA.Person})
+    Index(store).current()
+    assert [path.name for path in folder.parent.iterdir() if path.is_dir()] == ["4"]
+
+
+def test_several_updaters_make_one_snapshot(store):
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda _: Index(store).current(), range(4)))
+    assert {snapshot.folder.name for snapshot in found} == {"1"}
+
+
+def garble(path):
+    path.write_bytes(b"\xff" * path.stat().st_size)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "harm"),
+    [
+        ("graph/*.sst", garble),
+        ("graph/MANIFEST*", garble),
+        ("graph/*.sst", lambda path: path.unlink()),
+        ("catalogue.db", garble),
+        ("stamp.json", garble),
+        ("derived.nt", lambda path: path.write_text("x")),
+    ],
+)
+@pytest.mark.parametrize("changed", [False, True])
+def test_a_damaged_index_is_made_again(cli, store, pattern, harm, changed):
+    for path in Index(store).current().folder.glob(pattern):
+        harm(path)
+    if changed:
+        put(store, URLS[1], {"schema:genre": "Comedy"})
+    assert cli("query", NAMES).stdout == "name\nAnn\n"
+    assert URLS[0] in cli("describe", "ann").stdout
+
+
+def test_a_store_put_back_from_a_backup_loses_the_later_statements(cli, store, tmp_path):
+    store.close()
+    shutil.copy(tmp_path / "artnet.db", tmp_path / "backup.db")
+    for name in ("Bob", "Cid"):
+        shutil.copy(tmp_path / "backup.db", tmp_path / "artnet.db")
+        with open_store(tmp_path / "artnet.db") as restored:
+            put(restored, f"http://x.example/{name}", {"schema:name": name})
+        assert cli("query", NAMES).stdout.split() == ["name", "Ann", name]
+
+
+def test_a_changed_ontology_takes_effect(store, tmp_path):
+    index = Index(store)
+    index.current()
+    (tmp_path / "own.nt").write_text(
+        f"{PERSON} <http://www.w3.org/2000/01/rdf-schema#subClassOf> <urn:Customer> ."
+    )
+    keep_ontologies(store, [tmp_path / "own.nt"])
+    assert index.current().catalogue.classes["<urn:Customer>"].size == 1
+
+
+def test_a_slow_derivation_waits_only_while_a_crawl_runs(store, monkeypatch):
+    monkeypatch.setattr(upkeep, "_derive", lambda dataset: 1000.0)
+    index, concept = Index(store), "<http://www.w3.org/2004/02/skos/core#Concept>"
+    index.current()
+    put(store, URLS[1], {"rdf:type": SCHEMA.Person, "schema:keywords": "cats"})
+    classes = index.current().catalogue.classes
+    assert classes[PERSON].size == 2 and concept not in classes
+    Runs(store.db).leave(store.test_worker, "finished")
+    assert concept in index.current().catalogue.classes
+
+
+def test_another_process_can_do_the_updating(store):
+    index = Index(store)
+    assert index.latest() is None
+    deadline = time.monotonic() + 60
+    while not index.is_current(index.latest()) and time.monotonic() < deadline:
+        index.update_in_background(store.name)
+        time.sleep(0.1)
+    assert index.latest().catalogue.named("ANN", 5) == [f"<{URLS[0]}>"]
+    index.close()
