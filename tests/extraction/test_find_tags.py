@@ -82,8 +82,26 @@ def test_the_tags_are_found_beside_a_cloud(markup):
 
 @pytest.mark.parametrize(
     "label",
-    "Tags:|Tagged with|Schlagw&ouml;rter:|MOTS-CLÉS&nbsp;:|Etiquetas|Klíčová slova:|Tagi:|Címkék:"
-    "|Trefwoorden|Теги:|Ετικέτες:|ETİKETLER|タグ：|标签：|태그|الوسوم:|תגיות:|Tag(s):".split("|"),
+    [
+        "Tags:",
+        "Tagged with",
+        "Schlagw&ouml;rter:",
+        "MOTS-CLÉS&nbsp;:",
+        "Etiquetas",
+        "Klíčová slova:",
+        "Tagi:",
+        "Címkék:",
+        "Trefwoorden",
+        "Теги:",
+        "Ετικέτες:",
+        "ETİKETLER",
+        "タグ：",
+        "标签：",
+        "태그",
+        "الوسوم:",
+        "תגיות:",
+        "Tag(s):",
+    ],
 )
 def test_a_label_in_any_language_is_enough(label):
     markup = f"<div><b>{label}</b> {links('<a href=/x/@>@</a> ')}</div>"

@@ -22,6 +22,14 @@ def split_keywords(text: str) -> list[str]:
     return [part.strip() for part in _COMMAS.split(text) if part.strip()]
 
 
+def host_of(url: str) -> str:
+    """Return a URL's host name, or ``""`` if it has none."""
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
 class Keywords:
     """What a page's ``<meta>`` elements and JSON-LD call its tags and keywords."""
 
@@ -69,7 +77,7 @@ class Keywords:
     def _about_the_item(self, tags: list[Tag]) -> list[Tag]:
         if not tags:
             return []
-        host = (urlsplit(self._page.url).hostname or "").removeprefix("www.")
+        host = host_of(self._page.url).removeprefix("www.")
         names = (host, *host.split(".")[:-1], *self._meta.get("og:site_name", ()))
         site = {spelling_key(name) for name in names}
         others = [tag for tag in tags if spelling_key(tag.label) not in site]

@@ -122,7 +122,7 @@ def _grouped(marked: dict[HtmlElement, Signs]) -> Iterator[TagList]:
         if 0 < len(text_of(item)) <= LONGEST:
             groups[holder_of(item)].add(item)
     for holder, members in groups.items():
-        in_order = holder.iter(*{member.tag for member in members})
+        in_order = holder.iter(*{str(member.tag) for member in members})
         items = _without_strays([item for item in in_order if item in members], marked)
         signs = {}
         for origin in ("rel", "label", "class", "url") if items else ():

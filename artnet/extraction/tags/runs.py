@@ -16,6 +16,8 @@ _NEVER |= {"input", "select", "option", "textarea", "label", "code", "pre"}
 
 _MOST = 500
 _FRAGMENT = re.compile("#.")
+# The id of a section in a manual, such as `c.Parse.keywords`, repeats its subject.
+_ANCHOR = re.compile(r"\w\.\w")
 _CAPTION = re.compile("(?i)title|label|head|caption|name|text|intro")
 
 
@@ -29,7 +31,7 @@ class Run(NamedTuple):
 
 def named_run(element: HtmlElement) -> Run | None:
     """Return what an element with a telling name holds, unless it is mostly something else."""
-    if element.tag in _NEVER:
+    if element.tag in _NEVER or _ANCHOR.search(element.get("id", "")):
         return None
     if element.tag == "a":
         return Run(element, [element])
@@ -71,7 +73,7 @@ def labelled_run(element: HtmlElement, label: str, *, inside: bool) -> Run | Non
         if text is None:
             if links and _shape(place) != _shape(links[0]):
                 break
-            if _FRAGMENT.match(place.get("href", "#-")):
+            if _FRAGMENT.match(place.get("href", "#-")) or place.get("accesskey"):
                 break
             if text_of(place):
                 links.append(place)
@@ -97,7 +99,7 @@ def _is_pill(element: HtmlElement) -> bool:
     name = element.get("class", "")
     if name_sign(name) < STRONG or "keyword" in name.lower() or len(element) > 1:
         return False
-    near = islice(holder_of(element).iter(element.tag), 20)
+    near = islice(holder_of(element).iter(str(element.tag)), 20)
     return sum(other.get("class") == name for other in near) > 1
 
 

@@ -1,0 +1,119 @@
+"""``artnet search``."""
+
+import math
+import re
+from typing import TYPE_CHECKING
+
+import click
+
+from artnet.cli import options, tables
+from artnet.errors import InputError, nearest
+from artnet.text import printable
+
+if TYPE_CHECKING:
+    from artnet.graph.search import Weights
+    from artnet.graph.search.finding import Hit
+
+
+class _Search(click.Command):
+    """Takes ``-word`` as a word to exclude, where click would see a row of short options."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        valued = {
+            name
+            for option in self.params
+            if isinstance(option, click.Option) and not option.is_flag
+            for name in option.opts
+        }
+        named, words = [], []
+        rest = iter(args)
+        for arg in rest:
+            if arg == "--":
+                words += [arg, *rest]
+            elif arg == "-h" or re.fullmatch(r"--[a-z]+(=.*)?", arg):
+                named += [arg, next(rest, "")] if arg in valued else [arg]
+            else:
+                words.append(arg)
+        return super().parse_args(ctx, [*named, "--", *words])
+
+
+@click.command("search", cls=_Search)
+@click.argument("words", nargs=-1, required=True)
+@options.store
+@options.table_format
+@click.option(
+    "--limit", metavar="N", type=click.IntRange(1), default=20, show_default=True, help="Most hits."
+)
+@click.option(
+    "--widen", is_flag=True, help="Also look for synonyms, and narrower and related tags."
+)
+@click.option(
+    "--weight",
+    "weights",
+    metavar="NAME=N",
+    multiple=True,
+    help="How much title, names, tags, text, counts or links count. May be repeated.",
+)
+def command(
+    words: tuple[str, ...], location: str, form: str, limit: int, widen: bool, weights: tuple[str]
+) -> None:
+    """Search titles, names, tags and kept text.
+
+    \b
+    river birds        both words, in any case and with or without accents
+    '"river birds"'    the phrase
+    birds -gulls       the one without the other
+    orni*              words that begin so
+    '~film'            the word, or one that can stand in for it
+    'mouse (animal)'   the word in one sense
+    geo:lat=           a machine tag, with any value unless one is given
+    """
+    from artnet.cli.indexing import updated_index
+    from artnet.store import open_store
+
+    chosen = _weights(weights)
+    with open_store(location) as store:
+        results = updated_index(store).search(" ".join(words), limit, weights=chosen, widen=widen)
+    if results.also:
+        click.echo(f"Also looked for: {', '.join(results.also)}", err=True)
+    if form == "table":
+        _print(results.hits)
+    else:
+        rows = [(*hit[:3], "".join(span.text for span in hit.snippet)) for hit in results.hits]
+        tables.print_rows(("url", "title", "score", "snippet"), rows, form)
+    if not results.hits:
+        click.echo("Nothing was found.", err=True)
+    elif results.total > len(results.hits):
+        total = f"{'more than ' * results.more}{results.total:,}"
+        click.echo(f"The best {len(results.hits)} of {total}. --limit shows more.", err=True)
+
+
+def _weights(settings: tuple[str, ...]) -> "Weights":
+    from artnet.graph.search import Weights
+
+    known, chosen = vars(Weights()), {}
+    for setting in settings:
+        name, _, number = setting.partition("=")
+        if name not in known:
+            raise InputError(f"--weight {setting}: there is no '{name}'. {nearest(name, known)}")
+        try:
+            chosen[name] = float(number)
+        except ValueError:
+            chosen[name] = math.nan
+        if not 0 <= chosen[name] <= 1e6:
+            raise InputError(f"--weight {setting}: give a number from 0 up, as in {name}=2.5.")
+    return Weights(**chosen)
+
+
+def _print(hits: "list[Hit]") -> None:
+    from rich.text import Text
+
+    screen = tables.console()
+    for hit in hits:
+        screen.print(Text.assemble((f"{hit.score:6.2f}  ", "dim"), (printable(hit.title), "bold")))
+        screen.print(Text(f"        {printable(hit.url)}", "cyan"), soft_wrap=True)
+        if hit.snippet:
+            spans = ((printable(text), "bold yellow" * matched) for text, matched in hit.snippet)
+            line = Text.assemble(*spans)
+            for part in line.wrap(screen, max(20, screen.width - 8)):
+                screen.print(Text(" " * 8) + part)

@@ -1,0 +1,93 @@
+"""The folksonomy: every tag as a SKOS concept, with its spellings, its sense and its neighbours."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import groupby, islice
+
+from artnet.errors import ArtNetError
+from artnet.extraction.tags.tag import clean_label
+from artnet.graph.folksonomy.concepts import Concept, Folksonomy, concept_iri
+from artnet.graph.folksonomy.taggings import Tagged, replace_taggings, schema
+from artnet.rdf.ntriples import Triple, decode, encode
+from artnet.rdf.terms import Iri, Literal, Term
+from artnet.rdf.vocabulary import ARTNET, DCTERMS, RDF, SCHEMA, SKOS
+from artnet.semantics.wordnet import wordnet
+from artnet.store import Store
+
+_BATCH = 10_000
+
+
+def derive(store: Store, at: int | None = None) -> Iterator[Triple]:
+    """Yield the folksonomy of the store's graph, each triple once and always in the same order."""
+    with scratch_database() as db:
+        load_taggings(db, _tagged(store, at))
+        yield from _statements(db)
+
+
+@contextmanager
+def scratch_database() -> Iterator[sqlite3.Connection]:
+    """Yield a database in a temporary file, for work that may not fit in memory."""
+    try:
+        with closing(sqlite3.connect("", check_same_thread=False)) as db:
+            db.executescript("PRAGMA cache_size = -32000; PRAGMA journal_mode = OFF")
+            yield db
+    except sqlite3.OperationalError as error:
+        raise ArtNetError(
+            f"A temporary file cannot be written: {error}. Make room, or set TMPDIR."
+        ) from error
+
+
+def load_taggings(db: sqlite3.Connection, tagged: Iterator[Tagged]) -> None:
+    """Make and fill the folksonomy's tables, and `items`, which has each item's IRI."""
+    db.executescript(f"{schema()}; CREATE TABLE items (item INTEGER PRIMARY KEY, iri TEXT)")
+    while batch := list(islice(tagged, _BATCH)):
+        db.executemany("INSERT INTO items VALUES (?, ?)", [each[:2] for each in batch])
+        replace_taggings(db, batch)
+
+
+def label_of(encoded: str) -> str:
+    """Return the tag that an encoded value of ``schema:keywords`` is, or ``""``."""
+    term = decode(encoded)
+    return clean_label(term.text) if isinstance(term, Literal) else ""
+
+
+def _tagged(store: Store, at: int | None) -> Iterator[Tagged]:
+    triples = store.graph.triples(at, predicates=[encode(SCHEMA.keywords)])
+    for number, (subject, said) in enumerate(groupby(triples, lambda triple: triple.subject)):
+        labels = dict.fromkeys(filter(None, (label_of(triple.object) for triple in said)), 0)
+        if labels and subject.startswith("<"):
+            yield Tagged(number, subject[1:-1], labels)
+
+
+def _statements(db: sqlite3.Connection) -> Iterator[Triple]:
+    folksonomy = Folksonomy(db)
+    if not folksonomy.count():
+        return
+    yield Triple(encode(ARTNET.folksonomy), encode(RDF.type), encode(SKOS.ConceptScheme))
+    for concept in folksonomy.concepts():
+        for terms in _described(folksonomy, concept):
+            yield Triple(*map(encode, terms))
+    subject = encode(DCTERMS.subject)
+    sql = "SELECT iri, concept FROM tagged JOIN items USING (item) ORDER BY item, concept"
+    for iri, key in db.execute(sql):
+        yield Triple(f"<{iri}>", subject, f"<{concept_iri(key)}>")
+
+
+def _described(folksonomy: Folksonomy, concept: Concept) -> Iterator[tuple[Iri, Iri, Term]]:
+    iri = concept.iri
+    yield iri, RDF.type, SKOS.Concept
+    yield iri, SKOS.inScheme, ARTNET.folksonomy
+    for label, _ in folksonomy.spellings(concept):
+        yield iri, SKOS.prefLabel if label == concept.label else SKOS.altLabel, Literal(label)
+    if (sense := folksonomy.sense(concept)) is not None:
+        yield iri, SKOS.closeMatch, wordnet().iri(sense)
+    neighbours = folksonomy.neighbours(concept)
+    for other, _ in neighbours.broader:
+        yield iri, SKOS.broader, other.iri
+        yield other.iri, SKOS.narrower, iri
+    for other, _ in neighbours.related:
+        # The rarer of the two has the exact count, and knows whether the other lies above it.
+        if (concept.items, concept.key) < (other.items, other.key):
+            yield iri, SKOS.related, other.iri
+            yield other.iri, SKOS.related, iri
