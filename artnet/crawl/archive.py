@@ -2,7 +2,8 @@
 
 import gzip
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from http.client import responses
 from io import BytesIO
@@ -13,7 +14,12 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from artnet import __version__
-from artnet.errors import ArtNetError
+from artnet.crawl.answers import Answer
+from artnet.crawl.content import refuse_type
+from artnet.crawl.lane import Trip
+from artnet.crawl.results import SITEMAP
+from artnet.crawl.run import Run
+from artnet.errors import ArtNetError, RefusedError
 
 _FILE_SIZE = 1_000_000_000
 """Bytes at which a new file starts, as the WARC standard advises."""
@@ -27,6 +33,23 @@ def archive_folder(store: str | None) -> Path:
     if store is None or "://" in store:
         return Path("artnet.archive")
     return Path(f"{store}.archive").expanduser()
+
+
+@contextmanager
+def open_archive(run: Run) -> Iterator[Callable[[Trip, Answer], None]]:
+    """Yield what keeps each of a run's answers."""
+
+    def keep(trip: Trip, answer: Answer) -> None:
+        whole = True
+        if trip.kind and trip.kind is not SITEMAP:
+            try:
+                refuse_type(answer.headers.get("content-type", ""), trip.kind)
+            except RefusedError:
+                whole = False  # Its download was stopped after the headers.
+        writer.add(trip.url, answer, whole=whole)
+
+    with closing(ArchiveWriter(archive_folder(run.options.store), run.user_agent)) as writer:
+        yield keep
 
 
 class ArchiveWriter:
@@ -47,23 +70,27 @@ class ArchiveWriter:
         self._writer = WARCWriter(self._buffer, gzip=False, warc_version="1.1")
         self._file: BinaryIO | None = None
 
-    def add(self, url: str, status: int, headers: Mapping[str, str], body: bytes) -> None:
-        """Keep a response, given decompressed. Raise ArtNetError if it cannot be written."""
+    def add(self, url: str, answer: Answer, *, whole: bool = True) -> None:
+        """Keep an answer. Raise ArtNetError if it cannot be written."""
+        status, body = answer.status, answer.body
         lines = [
             (name, line)
-            for name, value in headers.items()
+            for name, value in answer.headers.items()
             if name not in _LEFT_OUT
             for line in value.split("\n")
         ]
         unchanged = status == 304
-        if not unchanged:
+        fields = {} if whole else {"WARC-Truncated": "unspecified"}
+        if unchanged:
+            fields = {"WARC-Profile": _NOT_MODIFIED}
+        else:
             lines.append(("content-length", str(len(body))))
         record = self._writer.create_warc_record(
             url,
             "revisit" if unchanged else "response",
             BytesIO(body),
             len(body),
-            warc_headers_dict={"WARC-Profile": _NOT_MODIFIED} if unchanged else None,
+            warc_headers_dict=fields,
             http_headers=_Headers(
                 f"{status} {responses.get(status, 'Unknown')}", lines, "HTTP/1.1"
             ),

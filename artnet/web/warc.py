@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from io import BytesIO
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,12 +36,14 @@ _HTTP_HEADER = re.compile(r"\n([\w-]+)[ \t]*:(.*)")
 
 
 class Record(NamedTuple):
-    """Where one whole HTTP response lies."""
+    """Where one HTTP response lies."""
 
     url: str
     """As it was requested."""
     time: float
     status: int
+    truncated: bool
+    """The crawler did not download all of the body."""
     path: Path
     offset: int
     end: int
@@ -65,7 +68,11 @@ class Archive:
         self._records: dict[str, Record] = {}
         records = [record for path in find_files(paths) for record in scan(path, [])]
         for record in sorted(records, key=lambda record: record.time):
-            if record.status == 200 and not record.url.endswith("/robots.txt"):
+            if (
+                record.status == 200
+                and not record.truncated
+                and not record.url.endswith("/robots.txt")
+            ):
                 try:
                     self._records[normalise(record.url)] = record
                 except RefusedError:
@@ -89,20 +96,25 @@ def find_files(paths: Iterable[str | Path]) -> list[Path]:
     files: list[Path] = []
     for path in (Path(path).expanduser() for path in paths):
         found = sorted([*path.rglob("*.warc"), *path.rglob("*.warc.gz")])
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder.")
         if path.is_dir() and not found:
             raise InputError(f"{path}: holds no .warc or .warc.gz files.")
         files += found or [path]
     return list({file.resolve(): file for file in files}.values())
 
 
-def scan(path: Path, drops: list[Drop]) -> Iterator[Record]:
-    """Yield a file's whole responses. A damaged or cut-off record costs only itself."""
+def scan(path: Path, drops: list[Drop], start: int = 0, stop: float = inf) -> Iterator[Record]:
+    """Yield the whole responses that begin in a stretch of a file.
+
+    A damaged or cut-off record costs only itself.
+    """
     with _mapped(path) as data:
         compressed = data[:2] == _GZIP[:2]
         if not (_GZIP.startswith(data[:3]) or _PLAIN.startswith(data[:5])):
             raise InputError(f"{path}: is not a WARC file.")
         mark, extent = (_GZIP, _member) if compressed else (_PLAIN, _plain_record)
-        offset, damaged = 0, False
+        offset, searching = start, start > 0
         while 0 <= offset < len(data):
             head, size, end = extent(data, offset)
             fields, block = _fields(head)
@@ -110,26 +122,26 @@ def scan(path: Path, drops: list[Drop]) -> Iterator[Record]:
             if not offset and end and not block:
                 raise InputError(f"{path}: is not a WARC file.")
             if not (end and block and length.isdecimal() and block + int(length) <= size):
-                if not damaged:
+                if not searching:
                     drops.append(Drop("damaged archive record", f"{path} at byte {offset:,}"))
-                offset, damaged = data.find(mark, offset + 1), True
+                offset, searching = data.find(mark, offset + 1), True
                 continue
+            # Damage just past the stop is reported above, as the next stretch will pass over it.
+            if offset >= stop:
+                return
             if compressed and size > block + int(length) + 64:
                 raise InputError(
                     f"{path}: is compressed as a whole, not record by record. "
                     "Unpack it with gunzip, and name the result."
                 )
             status = _STATUS.match(head, block)
-            url = fields.get("warc-target-uri", "").strip("<>")
-            if status and fields.get("warc-type") in ("response", "revisit"):
-                if "warc-truncated" in fields:
-                    drops.append(Drop("truncated archive record", url))
-                else:
-                    # A revisit has no body: like a 304, it says that the last copy still holds.
-                    code = 304 if fields["warc-type"] == "revisit" else int(status[1])
-                    time = _time(fields.get("warc-date", ""))
-                    yield Record(url, time, code, path, offset, end, size)
-            offset, damaged = end, False
+            if status and (kind := fields.get("warc-type")) in ("response", "revisit"):
+                url = fields.get("warc-target-uri", "").strip("<>")
+                # A revisit has no body: like a 304, it says that the last copy still holds.
+                code = 304 if kind == "revisit" else int(status[1])
+                time, truncated = _time(fields.get("warc-date", "")), "warc-truncated" in fields
+                yield Record(url, time, code, truncated, path, offset, end, size)
+            offset, searching = end, False
 
 
 def read_response(record: Record, limits: Limits = DEFAULT_LIMITS) -> Response:

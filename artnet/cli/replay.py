@@ -1,0 +1,105 @@
+"""``artnet replay``"""
+
+import secrets
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from artnet.cli import options
+from artnet.errors import InputError
+from artnet.graph.formats import format_for
+from artnet.text import printable
+
+
+@click.command("replay")
+@click.argument("names", metavar="NETWORK... [ARCHIVE]...", nargs=-1, required=True)
+@options.store
+@click.option("--topic", metavar="TEXT", help="Score pages by this topic.")
+@click.option("--keep-text/--no-keep-text", default=None, help="Keep page text, for `search`.")
+@click.option(
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Read pages in this many processes.  [default: one for each core]",
+)
+@options.output
+def command(
+    names: tuple[str, ...],
+    location: str,
+    topic: str | None,
+    keep_text: bool | None,
+    jobs: int | None,
+    output: Path | None,
+) -> None:
+    """Read archived pages again, with no network.
+
+    ARCHIVE is a WARC file, ours or another crawler's, or a folder of them. Unless given, it is
+    what `artnet crawl --archive` kept beside the store.
+
+    \b
+    Examples:
+      artnet replay films.yaml -o films.nt
+      artnet replay films.yaml wget.warc.gz --store new.db
+    """
+    from artnet.crawl.options import Options
+    from artnet.crawl.replay import replayed
+    from artnet.crawl.replay_workers import Recipe, cores
+    from artnet.crawl.report import report
+    from artnet.graph.export import export
+    from artnet.web.warc import find_files
+
+    form = output and format_for(output)
+    networks = tuple(name for name in names if not _is_archive(name))
+    if not networks:
+        raise InputError("Name the network too: artnet replay films.yaml ARCHIVE")
+    files = find_files([name for name in names if name not in networks] or [_own(location)])
+    if output and output.resolve() in {path.resolve() for path in [Path(location), *files]}:
+        raise InputError(f"{output} is the store or an archive. Name another file.")
+    run = f"replay {secrets.token_hex(8)}"
+    recipe = Recipe(networks, Options(store=location, topic=topic, keep_text=keep_text, run=run))
+    with _counter() as count, replayed(recipe, files, jobs or cores(), count) as replay:
+        count(None)
+        click.echo(printable(f"{replay.summary()}\n{report(replay.run)}"), err=True)
+        if form:
+            with options.writing(output) as file:
+                for note in export(replay.run.store, file, form):
+                    click.echo(note, err=True)
+            if str(output) != "-":
+                click.echo(f"{'Wrote':<10}{output}", err=True)
+
+
+def _is_archive(name: str) -> bool:
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return next(path.rglob("*.warc*"), None) is not None or path.suffix == ".archive"
+    return "://" not in name and not {".warc", ".gz", ".archive"}.isdisjoint(path.suffixes[-2:])
+
+
+def _own(location: str) -> Path:
+    from artnet.crawl.archive import archive_folder
+
+    folder = archive_folder(location)
+    if not folder.is_dir():
+        raise InputError(
+            f"There is no archive at {folder}. Make one with `artnet crawl --archive`, "
+            "or name WARC files after the network."
+        )
+    return folder
+
+
+@contextmanager
+def _counter() -> Iterator[Callable[[int | None], None]]:
+    """Yield what shows the pages done on a terminal, or wipes that line if given None."""
+
+    def show(pages: int | None) -> None:
+        if sys.stderr.isatty():
+            text = "" if pages is None else f"{pages:,} pages"
+            click.echo(f"\r\x1b[K{text}", err=True, nl=False)
+
+    try:
+        yield show
+    finally:
+        show(None)
