@@ -20,16 +20,17 @@ from artnet.graph.index.layout import (
 )
 from artnet.graph.index.snapshots import Snapshot
 from artnet.graph.joins import REASON, SAME_AS, link_node
-from artnet.graph.terms import TYPE, WORDNET_CLASS, is_literal, text_of
+from artnet.graph.terms import DERIVED, TYPE, WORDNET_CLASS, is_literal, text_of
 from artnet.rdf.ntriples import Triple, encode
 from artnet.rdf.terms import Iri
-from artnet.rdf.vocabulary import expand
+from artnet.rdf.vocabulary import OWL, RDF, expand
 from artnet.store import Store
 from artnet.web.urls import normalise_url
 
 COUNTED = 2_000
 """Statements in one direction are counted up to this many."""
 _TYPE = NamedNode(TYPE[1:-1])
+_OF_JOINS = {OWL.sameAs, RDF.subject, RDF.object}
 _SOURCES = 5
 _NESTED = 500
 
@@ -91,8 +92,7 @@ def describe(
     types = {kind: classes[kind] for kind in sorted(map(str, kinds)) if kind in classes}
     above = {parent for kind in types.values() for parent in kind.parents}
     own, outgoing_counts = _page(_outgoing(snapshot, node), offset, limit)
-    # An inferred link to this node is the inverse of one of its own, or a wider form of another.
-    others, incoming_counts = _page(quads(None, None, node, ASSERTED), offset, limit)
+    others, incoming_counts = _page(_incoming(snapshot, node), offset, limit)
     outgoing, nested = (
         _as_recorded(store, snapshot, [_said(snapshot, quad) for quad in part])
         for part in (own, _nested(snapshot, own, node))
@@ -116,6 +116,13 @@ def _outgoing(snapshot: Snapshot, node: NamedNode | BlankNode) -> Iterator[Quad]
     yield from snapshot.graph.quads_for_pattern(node, None, None, ASSERTED)
     for quad in snapshot.graph.quads_for_pattern(node, None, None, INFERRED):
         if str(quad.predicate) not in (TYPE, WORDNET_CLASS):  # Those are given as types.
+            yield quad
+
+
+def _incoming(snapshot: Snapshot, node: NamedNode | BlankNode) -> Iterator[Quad]:
+    """Leave out what only repeats the node's own statements: inferred links, and its joins."""
+    for quad in snapshot.graph.quads_for_pattern(None, None, node, ASSERTED):
+        if quad.predicate.value not in _OF_JOINS or DERIVED not in sources(snapshot.graph, quad):
             yield quad
 
 

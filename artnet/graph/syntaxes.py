@@ -45,7 +45,8 @@ def turtle(triples: Iterable[Triple], prefixes: Mapping[str, str]) -> Iterator[s
         return name(encoded) or encoded
 
     yield from (f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in prefixes.items())
-    for subject, statements in groupby(triples, itemgetter(0)):
+    for subject, about in groupby(triples, itemgetter(0)):
+        statements = sorted(about, key=lambda triple: triple.predicate != TYPE)
         said = (
             f"{'a' if predicate == TYPE else term(predicate)} "
             + " ,\n        ".join(term(triple.object) for triple in group)

@@ -74,7 +74,7 @@ def _crawl(network: Path, out: Path) -> None:
             shutil.rmtree(earlier)
         else:
             earlier.unlink()
-    arguments = ["crawl", "network", "-a", f"network={os.path.relpath(network)}"]
+    arguments = ["crawl", "network", "-a", f"network={_nearest(network)}"]
     arguments += ["-a", f"store={store}", "-O", str(dump)]
     click.echo(f"$ scrapy {shlex.join(arguments)}", err=True)
     settings = {"SCRAPY_SETTINGS_MODULE": "artnet.settings"}
@@ -94,8 +94,7 @@ def _advise(network: Path, store: Path, dump: Path) -> None:
         f"export --inferred -o {_shown(dump.with_suffix('.ttl'))}",
         "serve",
     )
-    click.echo(f"\nThe dump is {dump}, with {len(dump.read_bytes().splitlines())} triples.")
-    click.echo(f"The store is {store}, and the network file {_shown(network)}. Try next:\n")
+    click.echo(f"\nThe dump is {dump}, made by the rules in {_shown(network)}. Try next:\n")
     for command in commands:
         click.echo(f"  {_artnet()} {command} --store {_shown(store)}")
 
@@ -107,7 +106,11 @@ def _artnet() -> str:
 
 
 def _shown(path: Path) -> str:
-    return shlex.quote(os.path.relpath(path))
+    return shlex.quote(_nearest(path))
+
+
+def _nearest(path: Path) -> str:
+    return min(os.path.relpath(path), str(path), key=len)
 
 
 if __name__ == "__main__":
