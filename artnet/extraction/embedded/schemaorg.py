@@ -39,6 +39,12 @@ def prefixes() -> Mapping[str, str]:
 
 
 @cache
+def names() -> frozenset[str]:
+    """Return the names of schema.org's classes and properties."""
+    return frozenset(term for term, value in _context().items() if isinstance(value, dict))
+
+
+@cache
 def _ranges() -> Mapping[str, str]:
     return {
         SCHEMA[term]: value["@type"]
