@@ -12,6 +12,7 @@ Clues = dict[str, float]
 """For some works' keys, how strongly something points to each, from 0 to 1."""
 
 _SAME_TITLE = 0.85
+_LONG_TITLE = 4
 _MOST_OF_TITLE = 0.6
 
 
@@ -76,7 +77,9 @@ class Catalogue:
             if work.date and seen.date and abs(int(work.date) - int(seen.date[:4])) > 2:
                 continue
             named = set(words(" ".join(seen.authors) or text))
-            if not work.authors or any(_name(author)[1] in named for author in work.authors):
+            # Some PDFs show no authors, and then a long title has to do.
+            is_enough = not work.authors or (not named and len(wanted) >= _LONG_TITLE)
+            if is_enough or any(_name(author)[1] in named for author in work.authors):
                 yield key
 
 

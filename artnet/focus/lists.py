@@ -21,13 +21,19 @@ def read_rows(path: str | Path, text: str, delimiter: str) -> Iterator[Row]:
     """Yield the rows that are not empty."""
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file. Save it as CSV in UTF-8.")
-    reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    # The added last line is swallowed only by a quote that is still open.
+    lines = [*StringIO(text.rstrip("\n") + "\n"), "end"]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    start = 1
     try:
         for cells in reader:
-            if any(cells := [squeeze(cell) for cell in cells]):
-                yield reader.line_num, cells
+            if reader.line_num == len(lines) > start:
+                raise InputError(f"{path}:{start}: a quote is never closed. Close or remove it.")
+            if start < len(lines) and any(cells := [squeeze(cell) for cell in cells]):
+                yield start, cells
+            start = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{path}:{reader.line_num}: {error}. Check the quotes.") from error
+        raise InputError(f"{path}:{start}: {error}. Check the quotes.") from error
 
 
 def read_table(
@@ -40,8 +46,8 @@ def read_table(
     text, needed = read_text(path), list(columns)[:required]
     best: tuple[dict[str, int], str, Row] | None = None
     for delimiter in DELIMITERS:
-        top = "\n".join(text.split("\n")[:_HEADER_WITHIN])
-        for row in read_rows(path, top, delimiter):
+        for line, written in enumerate(text.split("\n")[:_HEADER_WITHIN], 1):
+            row = line, [squeeze(cell).strip('"') for cell in written.split(delimiter)]
             places = _places(row[1], columns)
             if places.keys() >= set(needed) and (best is None or len(places) > len(best[0])):
                 best = places, delimiter, row
