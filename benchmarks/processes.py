@@ -1,5 +1,6 @@
 """What the crawl benchmarks share: nginx on loopback, and the cost of a command."""
 
+import compileall
 import os
 import shutil
 import socket
@@ -10,6 +11,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -87,6 +89,7 @@ def nginx(root: Path, hosts: int = 1) -> Iterator[Server]:
 
 def measure(command: Sequence[object]) -> Cost:
     """Run a command to its end, and return what it cost from start-up on."""
+    _compile()
     with tempfile.TemporaryFile("w+") as output:
         started = time.monotonic()
         process = subprocess.Popen(list(map(str, command)), cwd=ROOT, stdout=output, stderr=output)
@@ -97,6 +100,13 @@ def measure(command: Sequence[object]) -> Cost:
             output.seek(0)
             sys.exit(f"{' '.join(map(str, command))} failed:\n{output.read()[-3000:]}")
     return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)
+
+
+@cache
+def _compile() -> None:
+    """Give ArtNet the bytecode that an install gives it, and that its rivals have."""
+    for package in ("artnet", "pipelines", "spiders"):
+        compileall.compile_dir(ROOT / package, quiet=2)
 
 
 def print_table(*rows: Sequence[object]) -> None:

@@ -1,5 +1,6 @@
 """The options and the ending that ``crawl`` and ``focus`` share."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 INTERRUPTED_STATUS = 130
+_YOUNG_OBJECTS = 20_000
+"""How many start a collection. At Python's 700, collecting takes a tenth of a crawl's time."""
 
 _OPTIONS = (
     options.store,
@@ -45,6 +48,7 @@ def crawl(
     spider: str, *, location: str, output: Path | None, verbose: bool, **arguments: Any
 ) -> "Run":
     """Run the spider at a dotted path, print its report, and write the store where -o says."""
+    gc.set_threshold(_YOUNG_OBJECTS)
     from artnet.crawl.launch import launch_alone
     from artnet.store.runs import INTERRUPTED
 

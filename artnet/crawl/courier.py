@@ -95,6 +95,8 @@ class Courier:
         """Commit the readings that the spider and the pipelines are done with."""
         for request in [request for request in self._pending if not busy(request)]:
             pending = self._pending.pop(request)
+            # A request lives on in cycles until a collection, and the page's tree must not.
+            request.meta.pop(READING, None)
             with self._contained(pending.trip):
                 if pending.error:
                     self._run.answers.give_up(pending.trip, "failed", pending.error)

@@ -13,7 +13,6 @@ from scrapy.settings import BaseSettings
 
 from artnet.drops import Drop
 from artnet.errors import InputError, RefusedError, nearest
-from artnet.extraction.learning.predicates import predicates
 from artnet.extraction.statements import Statement, to_statements
 from artnet.rdf.terms import Fact, Iri, Literal, Node, Term, blank
 from artnet.rdf.vocabulary import ARTNET, PREFIXES, RDF, SCHEMA, XSD, expand
@@ -69,6 +68,8 @@ class ItemTerms:
         if field in self._predicates or field in _NO_FACTS:
             return self._predicates.get(field) or None
         known = _PREDICATES.get(field) or expand(field, self._prefixes)
+        from artnet.extraction.learning.predicates import predicates
+
         if known is None and (guess := predicates([field])[field]).startswith("schema:"):
             known = expand(guess)
         self._predicates[field] = known = known or ARTNET[f"field:{quote(field)}"]

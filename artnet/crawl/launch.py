@@ -1,6 +1,7 @@
 """Running a spider to its end, with a mistake or a failure raised as an ArtNetError."""
 
 import asyncio
+import gc
 import logging
 import sys
 from collections.abc import Mapping
@@ -13,6 +14,30 @@ from scrapy.utils.misc import load_object
 
 from artnet.crawl.progress import Progress, Screen
 from artnet.crawl.run import Run
+
+# Stock components with nothing to do where every request is ArtNet's own and sets its own headers.
+# Each would still be imported, and called for every page.
+_IDLE = {
+    "DOWNLOADER_MIDDLEWARES": (
+        "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware",
+        "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware",
+        "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware",
+        "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware",
+        "scrapy.downloadermiddlewares.redirect.RedirectMiddleware",
+        "scrapy.downloadermiddlewares.retry.RetryMiddleware",
+        "scrapy.downloadermiddlewares.stats.DownloaderStats",
+        "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware",
+    ),
+    "SPIDER_MIDDLEWARES": (
+        "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
+        "scrapy.spidermiddlewares.referer.RefererMiddleware",
+    ),
+    "EXTENSIONS": (
+        "scrapy.extensions.feedexport.FeedExporter",
+        "scrapy.extensions.remote_control.RemoteControl",
+        "scrapy.extensions.telnet.TelnetConsole",
+    ),
+}
 
 
 def launch(
@@ -34,15 +59,19 @@ def launch_alone(spider: str, arguments: Mapping[str, Any], *, verbose: bool = F
     settings.set("LOG_INSTALL_ROOT_HANDLER", False)
     settings.set("LOG_VERSIONS", [])
     settings.set("REACTOR_THREADPOOL_MAXSIZE", 32)
+    for name, components in _IDLE.items():
+        settings.set(name, dict.fromkeys(components))
     if sys.stderr.isatty() and not verbose:
-        settings.set("EXTENSIONS", {Progress: 0})
+        settings["EXTENSIONS"][Progress] = 0
     process = AsyncCrawlerProcess(settings)
     logging.root.addHandler(Screen())
     logging.root.setLevel(logging.INFO if verbose else logging.WARNING)
     # Scrapy warns of single pages, which the report counts under a clearer reason.
     logging.getLogger("scrapy").setLevel(logging.DEBUG if verbose else logging.ERROR)
     given = {name: value for name, value in arguments.items() if value is not None}
-    run = launch(process, process.create_crawler(load_object(spider)), given)
+    crawler = process.create_crawler(load_object(spider))
+    gc.freeze()  # The modules live as long as the process, so collections can pass them over.
+    run = launch(process, crawler, given)
     if run is None:
         raise KeyboardInterrupt
     return run

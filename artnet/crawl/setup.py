@@ -23,6 +23,8 @@ _DEFAULTS = {
 }
 _COMPONENTS: dict[str, dict[str, int | str | None]] = {
     "DOWNLOADER_MIDDLEWARES": {
+        "artnet.crawl.cookies.Cookies": 700,
+        "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
         "artnet.crawl.middlewares.AddressGuard": 760,
         "artnet.crawl.middlewares.Arrivals": 950,
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
