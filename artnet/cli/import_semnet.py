@@ -28,10 +28,10 @@ def command(paths: tuple[Path, ...], output: Path | None) -> None:
     if output and output.resolve() in (path.resolve() for path in paths):
         raise InputError(f"{output} is one of the files to read. Name another with -o.")
     imported = import_semnet(*paths)
+    network = parse_network(imported.text, "the converted file")
     with options.writing(output) as file:
         file.write(imported.text.encode())
     _list("Not carried over:", imported.notes)
-    network = parse_network(imported.text, str(output or "network.yaml"))
     _list("Check these patterns:", list(network.warnings))
     _list("SemNet numbers senses by WordNet 2.0. In 3.0, they are:", list(wordnet_senses(network)))
 

@@ -19,6 +19,7 @@ from artnet.rdf.vocabulary import PREFIXES
 _T = TypeVar("_T")
 _D = TypeVar("_D")
 _DEEPEST = 40
+_ENTRIES_A_CHARACTER = 10
 _TIGHT_COMMENT = re.compile(r" +#[^\s#]")
 
 
@@ -37,9 +38,12 @@ class Document:
     mistakes: set[tuple[int, str]] = field(default_factory=set)
     warnings: set[tuple[int, str]] = field(default_factory=set)
     terms: dict[Iri, str] = field(default_factory=dict)
+    allowance: int = 5000
+    """How many more entries may be read. Aliases of aliases can make billions of a few lines."""
 
     def root(self, text: str) -> Entry:
         """Parse the file's text."""
+        self.allowance += _ENTRIES_A_CHARACTER * len(text)
         return Entry(self, compose(text, self.name), "the file", 0)
 
     def report(self, findings: set[tuple[int, str]]) -> tuple[str, ...]:
@@ -69,11 +73,14 @@ class Entry:
         return isinstance(self.node, yaml.ScalarNode)
 
     @property
-    def is_cut_by_comment(self) -> bool:
+    def _is_plain(self) -> bool:
+        return isinstance(self.node, yaml.ScalarNode) and self.node.style is None
+
+    @property
+    def _is_cut_by_comment(self) -> bool:
         """Whether ``#word`` follows with no quotes, as in ``css: div #main``."""
         end = self.node.end_mark
-        plain = isinstance(self.node, yaml.ScalarNode) and self.node.style is None
-        return plain and bool(_TIGHT_COMMENT.match(end.buffer or "", end.pointer))
+        return self._is_plain and bool(_TIGHT_COMMENT.match(end.buffer or "", end.pointer))
 
     def complain(self, cause: str) -> None:
         """Record a mistake on this entry's line."""
@@ -101,10 +108,23 @@ class Entry:
         if self.node.tag.startswith("!"):
             raise MistakeError(f"'{self.node.tag}' starts a YAML tag. Put single quotes around it.")
         if self.node.value == "" or self.node.tag.endswith(":null"):
-            if self.is_cut_by_comment:
+            if self._is_cut_by_comment:
                 raise MistakeError("'#' starts a comment. Put single quotes around the value.")
             raise MistakeError(f"'{self.key}' has no value. Give it one, or remove it.")
-        return str(self.node.value)
+        is_block = self.node.style in ("|", ">")
+        return str(self.node.value).rstrip("\n" if is_block else "")
+
+    def code(self) -> str:
+        """Return a selector or a regular expression, of which a comment could take the end."""
+        text = self.text()
+        if self._is_cut_by_comment:
+            raise MistakeError(
+                f"'#' starts a comment, which leaves only '{text}'. Put single quotes around the "
+                "value, or a space after the '#'."
+            )
+        if self._is_plain and text[0] in "‘’“”„" and text[-1] in "‘’“”":
+            raise MistakeError(f"{text} is in typographic quotes. Use plain ones.")
+        return text
 
     def each(self, read: Callable[[Entry], _T | None]) -> tuple[_T, ...]:
         """Read one value or a list of them, without those that are wrong."""
@@ -161,6 +181,11 @@ class Entry:
                 yield self._child(value, key.value, key)
 
     def _child(self, node: yaml.Node, key: str, key_node: yaml.Node | None = None) -> Entry:
+        self.document.allowance -= 1
+        if self.document.allowance < 0:
+            raise InputError(
+                f"{self.document.name}:{self.line}: its aliases make the file too large."
+            )
         if self.depth > _DEEPEST:
             raise InputError(
                 f"{self.document.name}:{self.line}: '{self.key}' is nested too deeply, "

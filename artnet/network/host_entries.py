@@ -112,7 +112,7 @@ def _source(entry: Entry, claims: list[Claim]) -> Kind:
     return Kind(
         name="source",
         role="source",
-        patterns=keys.some("pattern", partial(_pattern, kind=None, claims=claims)),
+        patterns=keys.one("pattern", partial(_patterns, kind=None, claims=claims), ()),
         revisit=keys.one("revisit", scalars.seconds, SOURCE_REVISIT),
         follow=keys.one("follow", _follow, None),
         bookmarks=keys.one("bookmarks", read_bookmarks, None),
@@ -120,14 +120,14 @@ def _source(entry: Entry, claims: list[Claim]) -> Kind:
 
 
 def _entity(entry: Entry, embedded: tuple[str, ...], claims: list[Claim]) -> Kind:
-    if entry.key == "source" or "." in entry.key:
-        entry.complain(f"a kind cannot be called 'source' or hold a dot. Rename '{entry.key}'.")
+    if entry.key in ("source", "sitemap") or "." in entry.key:
+        entry.complain(f"rename '{entry.key}': 'source', 'sitemap' and names with a dot are taken.")
     keys = entry.section("entity")
     revisit = keys.one("revisit", scalars.seconds, ENTITY_REVISIT)
     return Kind(
         name=entry.key,
         role="entity",
-        patterns=keys.some("pattern", partial(_pattern, kind=entry.key, claims=claims)),
+        patterns=keys.one("pattern", partial(_patterns, kind=entry.key, claims=claims), ()),
         revisit=revisit,
         weight=keys.one("weight", scalars.weight, Kind.weight),
         types=keys.some("type", scalars.term),
@@ -145,13 +145,19 @@ def _part(entry: Entry, entity: str, revisit: float) -> Kind:
     return Kind(
         name=f"{entity}.{entry.key}",
         role="part",
-        patterns=keys.some("pattern", partial(_pattern, kind=None, claims=[])),
+        patterns=keys.one("pattern", partial(_patterns, kind=None, claims=[]), ()),
         revisit=revisit,
         fields=keys.named("fields", read_field),
         scrapers=keys.some("scrapers", read_scraper),
         link=keys.one("link", read_links, ()),
         embedded=keys.one("embedded", _syntaxes, ()),
     )
+
+
+def _patterns(entry: Entry, kind: str | None, claims: list[Claim]) -> tuple[Pattern, ...]:
+    if entry.node.value == []:
+        raise MistakeError("the list has no pattern. Give it one, or remove the kind.")
+    return entry.each(partial(_pattern, kind=kind, claims=claims))
 
 
 def _pattern(entry: Entry, kind: str | None, claims: list[Claim]) -> Pattern | None:

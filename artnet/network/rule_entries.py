@@ -152,14 +152,7 @@ def _constant(entry: Entry, value_type: str) -> str:
 
 
 def _css(entry: Entry) -> str:
-    query = entry.text().strip()
-    if entry.is_cut_by_comment:
-        raise MistakeError(
-            f"'#' starts a comment, which leaves only '{query}'. Put single quotes around the "
-            "selector, or a space after the '#'."
-        )
-    if query[:1] in "‘’“”„":
-        raise MistakeError(f"{query} is in typographic quotes. Use plain ones.")
+    query = entry.code().strip()
     try:
         compile_css(query)(lxml.html.Element("html"))
     except (SelectorError, etree.XPathError, ValueError) as error:
@@ -169,7 +162,7 @@ def _css(entry: Entry) -> str:
 
 
 def _xpath(entry: Entry) -> str:
-    query = entry.text().strip()
+    query = entry.code().strip()
     if re.search("[‘’“”„]", _STRING.sub("", query)):
         raise MistakeError(f"{query} has typographic quotes. Use plain ones.")
     # libxml2 looks up a function or a variable only when some page makes it evaluate one.

@@ -155,7 +155,7 @@ def address(entry: Entry, base: str | None = None, ignored: tuple[str, ...] = ()
 
 def regex(entry: Entry) -> re.Pattern[str]:
     """Read a regular expression."""
-    text = entry.text()
+    text = entry.code()
     if "\b" in text:
         raise MistakeError(r"in double quotes, \b is a backspace. Use single quotes.")
     try:

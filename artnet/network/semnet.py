@@ -121,7 +121,7 @@ class _Converter:
             return
         scrapers = element.findall("scraper")
         name = re.split(r"[.$]", _text(scrapers[0]))[-1].lower() if scrapers else ""
-        if name in ("", "source", *entities):
+        if name in ("", "source", "sitemap", *entities):
             name = f"{name or 'entity'}-{len(entities) + 1}"
         if weight := _number(element, "weight"):
             entity["weight"] = weight

@@ -9,12 +9,15 @@ from artnet.errors import InputError
 _QUOTE = "Put single quotes around a value that holds any of : # , { } [ ] or starts with a sign."
 _INDENT = "Check that the line is indented like its neighbours, and that its key ends in ': '."
 _ODD_INDENT = re.compile(r"^ *(?:- +)?([^\S \n])\s*?(?=[^\s#])", re.MULTILINE)
+# Text copied from a web page has no-break spaces, and YAML takes only a plain one after a key.
+_PASTED_SPACE = re.compile(r"^( *(?:- +)?[\w:-]+:)[^\S \n]+", re.MULTILINE)
 _BLANK_ENDS = re.compile(r"[^\S\n]+$|^[^\S\n]+(?=#)", re.MULTILINE)
 
 
 def compose(text: str, name: str) -> yaml.Node:
     """Return the root node. Scalars stay the text that was written, so ``no`` is not false."""
     text = _BLANK_ENDS.sub("", text.lstrip("\ufeff").replace("\r\n", "\n"))
+    text = _PASTED_SPACE.sub(r"\1 ", text)
     if odd := [_odd_indent(found, name) for found in _ODD_INDENT.finditer(text)]:
         raise InputError("\n".join(odd))
     try:
@@ -54,6 +57,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str, name: str) -> str:
     line = mark.line if mark else 0
     if "'\\t'" in problem:
         cause = "a tab stands between values. Use plain spaces."
+    elif "'`'" in problem:
+        cause = "backticks are Markdown, not YAML. Remove them."
     elif "escape" in problem:
         cause = "a backslash in double quotes starts an escape. Use single quotes."
     elif "quoted" in context:

@@ -29,7 +29,7 @@ def convert(text: str, value_type: str, language: str | None) -> Literal:
     if value_type == "text":
         return Literal(text, None, language)
     if len(text) > _LONGEST:
-        raise RefusedError(f"too long for a {value_type}", text[:_LONGEST])
+        raise RefusedError("too long for its type", text[:_LONGEST])
     read, datatype = _READERS[value_type]
     return Literal(read(text, language), datatype)
 

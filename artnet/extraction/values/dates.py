@@ -16,12 +16,16 @@ _YEAR_FIRST = re.compile(
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d)")
 _MONTH = r"([^\s\d.,/()\[\]:;–-]+)"
 _DAY = r"(?<![\d:])(\d\d?)(?:st|nd|rd|th|er|o|-?го|-?е)?(?![\d:])"
-_GAP = r"[ .,/-]*(?:(?:of|de|del|d'|m\.) ?)?"
+_GAP = r"[ .,/-]*(?:(?:of|del?|m\.|gada) |d'|ב)?"
+_UNTIL = r"(?:\.? ?– ?\d\d?(?!\d)|-\d\d?(?=[ ,]))?"
 _WITH_NAME = (
-    (re.compile(rf"{_DAY}{_GAP}{_MONTH}{_GAP}(\d{{4}})(?!\d)"), (3, 2, 1)),
-    (re.compile(rf"{_MONTH}[ .-]*(?:the )?{_DAY}[ ,./-]+(\d{{4}})(?!\d)"), (3, 1, 2)),
+    (re.compile(rf"{_DAY}{_UNTIL}{_GAP}{_MONTH}{_GAP}(\d{{4}})(?!\d)"), (3, 2, 1)),
+    (re.compile(rf"{_MONTH}[ .-]*(?:the )?{_DAY}{_UNTIL}[ ,./-]+(\d{{4}})(?!\d)"), (3, 1, 2)),
     (re.compile(rf"(?<!\d)(\d{{4}}){_GAP}{_MONTH}[ .-]*{_DAY}"), (1, 2, 3)),
+    (re.compile(rf"(?<!\d)(\d{{4}})\. gada {_DAY}\. {_MONTH}"), (1, 3, 2)),
+    (re.compile(rf"{_DAY} (?:thg|thang) (\d\d?),? (?:nam )?(\d{{4}})"), (3, 2, 1)),
 )
+_RANGE_START = re.compile(r"(?:\d\.? ([^\W\d]+)\.?|([^\W\d]+)\.? \d\d?) ?[-–—] ?$")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _TIME = re.compile(
     r"(?P<before>上午|下午|午前|午後|오전|오후)? ?(?<![\d:])(?P<hour>\d\d?)"
@@ -31,6 +35,8 @@ _TIME = re.compile(
     r" ?(?P<zone>z\b|utc|gmt|[a-z]{3,4}\b)?"
     r" ?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?"
 )
+_COMPACT_TIME = re.compile(r"^t(\d\d)(\d\d)(\d\d)")
+_DOTTED_TIME = re.compile(r"(?:(?<= \d)|(?<= \d\d)|(?<=\d\.\d\d))\.(?=\d\d(?!\d))")
 # Only the abbreviations that have one meaning: CST, IST and BST each have several.
 _ZONES = {
     "z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3, "jst": 9,
@@ -42,7 +48,7 @@ def read_year(text: str, language: str | None) -> str:
     """Return the first year that a text names, which for a range is its start."""
     words = plain(text)
     if not _BEFORE_ERA.search(words):
-        if re.fullmatch(r"[1-9]\d\d", words):
+        if re.fullmatch(r"[1-9]\d\d|0(?!000)\d{3}", words):
             return words.zfill(4)
         if found := _YEAR.search(words):
             return found[1]
@@ -58,7 +64,8 @@ def read_datetime(text: str, language: str | None) -> str:
     """Return a date with its time of day, and with its zone if the text gives one."""
     words = plain(text)
     day, written = _first_date(words, text, language)
-    found = _TIME.search(f"{words[written.end() :]} | {words[: written.start()]}")
+    after = _COMPACT_TIME.sub(r"t\1:\2:\3", words[written.end() :])
+    found = _TIME.search(_DOTTED_TIME.sub(":", f"{after} | {words[: written.start()]}"))
     if found is None:
         raise RefusedError("no time of day", text)
     hour = int(found["hour"])
@@ -92,6 +99,10 @@ def _first_date(words: str, text: str, language: str | None) -> tuple[date, re.M
         partial = readings is None and _YEAR.search(words)
         raise RefusedError("incomplete date" if partial else "not a date", text)
     written, candidates = readings
+    # In "22 September – 5 December 2004", the first date has no year.
+    start = _RANGE_START.search(words, 0, written.start())
+    if start and _months(start[1] or start[2], language):
+        raise RefusedError("incomplete date", text)
     days = set()
     for year, month, day in candidates:
         try:
@@ -141,10 +152,12 @@ def _day_first(separator: str, language: str | None) -> bool | None:
 
 def _months(name: str, language: str | None) -> set[int]:
     """Return each month that a word could name: "listopad" differs in Czech and Croatian."""
+    if name.isdigit():
+        return {int(name)}
     if name in _ROMAN:
         return {_ROMAN.index(name) + 1}
-    if locale_of(language):
-        return _month_names(language).get(name) or _month_names("en").get(name, set())
+    if own := _month_names(language if locale_of(language) else "en").get(name):
+        return own
     if english := _month_names("en").get(name):
         return english
     return {month for each in WIDESPREAD for month in _month_names(each).get(name, ())}

@@ -16,7 +16,10 @@ _ISO = re.compile(
     f"p{''.join(map(_AMOUNT.format, 'ymwd'))}(?:t{''.join(map(_AMOUNT.format, 'hms'))})?"
 )
 _CLOCK = re.compile(r"(?<![\d:])(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?![\d:]) ?([^\W\d]*)")
-_PIECE = re.compile(rf"({NUMBER})[ -]?(''|['\"′]|[^\s\d.,;:()/\[\]–-]*)")
+_PIECE = re.compile(rf"({NUMBER})(?: de | |-(?!\d))?(''|['\"′]|[^\s\d.,;:()/\[\]–-]*)")
+_ANOTHER = re.compile(r"\.? ?[-–—/]? ?\d")
+_QUARTERS = {"1/4": ".25", "1/2": ".5", "3/4": ".75"}
+_FRACTION = re.compile(r"\b(?:(\d+) )?(1/4|1/2|3/4)\b")
 _EVERYWHERE = {
     "h": "hour", "hr": "hour", "hrs": "hour", "min": "minute", "mins": "minute", "mn": "minute",
     "'": "minute", "′": "minute", "s": "second", "sec": "second", "''": "second", '"': "second",
@@ -27,6 +30,7 @@ _EVERYWHERE = {
 def read_duration(text: str, language: str | None) -> str:
     """Return a length of time as an ``xsd:duration`` in canonical form."""
     words = plain(text).replace("′′", "''")
+    words = _FRACTION.sub(lambda found: f"{found[1] or 0}{_QUARTERS[found[2]]}", words)
     if (iso := _ISO.fullmatch(words)) and any(iso.groups()):
         amounts = {u: _decimal(n) for u, n in zip(_UNITS, iso.groups(), strict=True) if n}
     elif clocks := _CLOCK.findall(words):
@@ -72,24 +76,22 @@ def _clock(clocks: list[tuple[str, ...]], text: str, language: str | None) -> di
 
 def _spoken(words: str, text: str, language: str | None) -> dict[str, Decimal]:
     amounts: dict[str, Decimal] = {}
-    before, end = None, 0
+    last, end = None, 0
     for piece in _PIECE.finditer(words):
-        unit = _unit(piece[2], language)
-        if unit is None and not piece[2]:
-            rest = words[piece.end() :]
-            if re.match(r" ?[-–—x×/] ?\d| to \d", rest):
-                raise RefusedError("several durations", text)
-            if before == "hour" and piece.start() - end <= 1 and len(piece[1]) <= 2:
-                unit = "minute"  # 2h22
-        if piece[2] in ("x", "×"):
+        digits, word = piece.groups()
+        unit = _unit(word, language)
+        if unit is None and len(digits) < 4 and _ANOTHER.match(words, piece.end()):
+            # A range, a product, or a unit that is not known: the rest alone would mislead.
             raise RefusedError("several durations", text)
+        if not word and last == "hour" and piece.start() - end <= 1 and len(digits) <= 2:
+            unit = "minute"  # As in 2h22.
         if unit is None:
             continue
-        if before and _UNITS.index(unit) <= _UNITS.index(before):
+        if last and _UNITS.index(unit) <= _UNITS.index(last):
             raise RefusedError("several durations", text)
-        if (amount := parse_digits(piece[1], language)) is None:
+        if (amount := parse_digits(digits, language)) is None:
             return {}
-        amounts[unit], before, end = amount, unit, piece.end()
+        amounts[unit], last, end = amount, unit, piece.end()
     return amounts
 
 

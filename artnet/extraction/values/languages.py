@@ -15,6 +15,8 @@ WIDESPREAD = (
     "fi", "hu", "ro", "hr", "sl", "el", "id", "zh", "ja", "ko",
 )  # fmt: skip
 """The languages whose words are tried on a page that does not say which it is in."""
+_QUARTERS = re.compile(r"(?:(?<=\d) )?([¼½¾])")
+_RAISED = re.compile("[¹²³⁰⁴-⁹]")
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _SIGNS = str.maketrans(
     {"−": "-", "’": "'", "٫": ".", "٬": "'"} | dict.fromkeys("\u200e\u200f\u061c\u200b\u00ad")
@@ -39,7 +41,8 @@ def plain(text: str) -> str:
     """Return text in lower case with no accents, and with ASCII digits, signs and spaces."""
     if text.isascii():
         return text.lower().strip()
-    # Folding would make digits of a footnote's mark, a square metre or a half.
-    text = "".join(" " if unicodedata.category(c) == "No" else c for c in text.replace("½", ".5"))
+    text = _QUARTERS.sub(lambda found: str(unicodedata.numeric(found[1])).lstrip("0"), text)
+    # Folding would join a footnote's mark or a square metre's 2 to the number before it.
+    text = _RAISED.sub(" ", text)
     text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
     return fold(text.translate(_SIGNS)).strip()

@@ -5,11 +5,18 @@ from decimal import Decimal
 from functools import lru_cache
 
 from artnet.errors import RefusedError
-from artnet.extraction.values.languages import locale_of, plain
+from artnet.extraction.values.languages import WIDESPREAD, locale_of, plain
 
 NUMBER = r"(?:\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)"
 _SIGNED = re.compile(rf"((?<![\w)])[-–][$€£]?)?({NUMBER})(e[-+]?\d{{1,2}}(?!\w))?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})")
+# Case and spacing tell 5M views from 5 m of rope, so these are read before the text is folded.
+_LETTERS = (
+    (re.compile(r"(\d)[kK]\b"), "thousand"),
+    (re.compile(r"(\d) ?M\b"), "million"),
+    (re.compile(r"([$€£][\d.,]+) ?m\b"), "million"),
+    (re.compile(r"([$€£][\d.,]+) ?(?:[bB]|bn)\b"), "billion"),
+)
 _WORD_AFTER = re.compile(r" ?([^\W\d]+)")
 
 
@@ -45,12 +52,14 @@ def parse_digits(digits: str, language: str | None, *, whole: bool = False) -> D
     if bare != digits or len(set(marks)) > 1 or not _is_grouped(bare):
         return fraction
     thousands = Decimal(bare.replace(marks[0], ""))
-    if fraction is None or whole:
+    if fraction is None:
         return thousands
     if locale := locale_of(language):
         symbols = locale.number_symbols["latn"]
         if marks[0] in (symbols["decimal"], symbols["group"]):
             return fraction if marks[0] == symbols["decimal"] else thousands
+    if whole:
+        return thousands
     raise RefusedError("ambiguous number", digits)
 
 
@@ -61,34 +70,45 @@ def _is_grouped(digits: str) -> bool:
 def _only_number(text: str, language: str | None, reason: str, *, whole: bool = False) -> Decimal:
     if text.isascii() and text.isdigit():
         return Decimal(text)
-    found = list(_SIGNED.finditer(plain(text)))
+    words = text
+    for letter, word in _LETTERS:
+        words = letter.sub(rf"\1 {word}", words)
+    found = list(_SIGNED.finditer(plain(words)))
     if len(found) > 1:
         raise RefusedError("several numbers", text)
     if not found:
         raise RefusedError(reason, text)
     sign, digits, exponent = found[0].groups("")
     power = int(exponent[1:] or 0)
-    if word := _WORD_AFTER.match(found[0].string, found[0].end()):
-        if (scale := _scales(language).get(word[1], 0)) is None:
+    if after := _WORD_AFTER.match(found[0].string, found[0].end()):
+        if len(powers := _powers(after[1], language)) > 1:
             raise RefusedError("ambiguous number", text)
-        power += scale
+        power += sum(powers)
     number = parse_digits(digits, language, whole=whole and not power)
     if number is None:
         raise RefusedError(reason, text)
     return Decimal(f"{'-' if sign else ''}{number:f}e{power}")
 
 
+def _powers(word: str, language: str | None) -> set[int]:
+    """Return each power of ten that a word after a number, such as "million", could stand for."""
+    if len(word) == 1 and word.isascii():
+        return {"k": {0, 3}, "b": {0, 9}}.get(word, set())
+    for each in (language, "en"):
+        if word in _scales(each):
+            return {_scales(each)[word]}
+    if locale_of(language) or (len(word) < 3 and word.isascii()):
+        return set()
+    return {_scales(each)[word] for each in WIDESPREAD if word in _scales(each)}
+
+
 @lru_cache(maxsize=64)
-def _scales(language: str | None) -> dict[str, int | None]:
-    """Return the power of ten of words such as "million"; None where that could be a unit."""
-    scales: dict[str, int | None] = {"bn": 9}
-    for locale in filter(None, (locale_of("en"), locale_of(language))):
-        for length in ("short", "long"):
-            for patterns in locale.compact_decimal_formats.get(length, {}).values():
-                for magnitude, pattern in patterns.items():
-                    if found := re.fullmatch(
-                        r"(0+) ?([^\W\d]+)\.?", plain(pattern.pattern.replace("'", ""))
-                    ):
-                        scales[found[2]] = len(magnitude) - len(found[1])
-    # "5 m" is metres as often as millions, and "2 t" is tonnes.
-    return scales | {"m": None, "b": 0, "t": 0, "k": 3}
+def _scales(language: str | None) -> dict[str, int]:
+    scales = {"bn": 9}
+    locale = locale_of(language)
+    for forms in locale.compact_decimal_formats.values() if locale else ():
+        for magnitude, pattern in (pair for form in forms.values() for pair in form.items()):
+            spelt = plain(pattern.pattern.replace("'", ""))
+            if found := re.fullmatch(r"(0+) ?([^\W\d]+)\.?", spelt):
+                scales[found[2]] = len(magnitude) - len(found[1])
+    return scales

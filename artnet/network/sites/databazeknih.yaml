@@ -17,9 +17,9 @@ hosts:
         type: schema:Book
         weight: 3
         fields:
-          schema:name: {css: '#bookDetail h1', without: em, required: true}
+          schema:name: {css: '#bookDetail h1, h1.oddown_zero', without: em, first: true, required: true}
           schema:author:
-            css: '#bookDetail .author'
+            css: '#bookDetail .author, h1 + p .author'
             then: &authors
               css: 'a[href*="/autori/"]'
               as: link
@@ -27,16 +27,16 @@ hosts:
               fields:
                 schema:name: {regex: '^(.+?)(?: ?\(p\))?$'} # "(p)" marks a pen name.
           schema:datePublished:
-            css: '#bookDetail .lineHeightMid::text'
+            css: '.lora.lineHeightMid::text'
             regex: '\b\d{4}\b'
             first: true
             as: year
           schema:publisher:
-            css: '#bookDetail a[href*="/nakladatelstvi/"]'
+            css: '.lora.lineHeightMid a[href*="/nakladatelstvi/"]'
             as: link
             named: true
             type: schema:Organization
-          schema:genre: '#bookDetail a[href*="/zanry/"]'
+          schema:genre: '.lora.lineHeightMid a[href*="/zanry/"]'
           schema:isbn:
             css: 'script[type="application/ld+json"]'
             regex: '(?:"isbn": ?"|(?<=[\dXx]), ?)(\d[\d-]{8,}[\dXx])'

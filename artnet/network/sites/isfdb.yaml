@@ -6,7 +6,9 @@ hosts:
     charset: iso-8859-1
     seeds: [/cgi-bin/index.cgi]
     embedded: false
-    tags: '.ContentBox > a[href*="/tag.cgi?"]'
+    tags:
+      - '.ContentBox > a[href*="/tag.cgi?"]'
+      - xpath: '//li[b="Author Tags:"]/a[re:test(@href, "/tag(_author)?\.cgi")]'
     sources:
       - {pattern: '/cgi-bin/(index|fc)\.cgi', revisit: 1d}
       - '/cgi-bin/(pe|pubseries)\.cgi\?\d+'

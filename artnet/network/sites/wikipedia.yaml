@@ -38,7 +38,7 @@ hosts:
             - {css: 'h1#firstHeading', regex: '^(.+?)(?: \([^()]*\))?$'}
             - xpath: *infobox
               then:
-                - {css: .fn, without: &asides 'sup, .noprint, .mw-editsection, [style*="display:none"]', split: '\n', first: true}
+                - {css: 'caption .fn, tr:first-child .fn', without: &asides 'sup, .noprint, .mw-editsection, [style*="display:none"]', split: '\n', first: true}
                 - {css: 'caption, .infobox-above, th[colspan]', without: *asides, split: '\n', first: true}
             - {xpath: '(//p/b | //p/i/b)[1]'}
           schema:alternateName:
@@ -111,16 +111,21 @@ hosts:
             xpath: '(//table[contains(@class, "infobox")])[1][not(.//th[normalize-space()="Born"])]//tr[re:test(th, "^\s*(Language|Original\slanguage)")]/td'
             then: *labels
           schema:publisher:
-            xpath: '(//table[contains(@class, "infobox")])[1]//tr[re:test(th, "^\s*Publisher")]/td'
-            then:
-              all:
-                - {xpath: *linked, as: link, named: true, type: schema:Organization}
-                - xpath: .
-                  without: *unlinked
-                  split: '\n'
-                  regex: '^([^\W\d_a-z][^():\[\]]*?)(?: ?[(\[].*)?$'
-                  named: true
-                  type: schema:Organization
+            - xpath: '(//table[contains(@class, "infobox")])[1]//tr[re:test(th, "^\s*Publisher")]/td'
+              then:
+                all:
+                  - {xpath: *linked, as: link, named: true, type: schema:Organization}
+                  - xpath: .
+                    without: *unlinked
+                    split: '\n'
+                    regex: '^([^\W\d_a-z][^():\[\]]*?)(?: ?[(\[].*)?$'
+                    named: true
+                    type: schema:Organization
+            # As in "Published: 1954 (Allen & Unwin)".
+            - xpath: '(//table[contains(@class, "infobox")])[1]//tr[normalize-space(th)="Published"]/td//a[not(ancestor::sup | ancestor::i)][not(contains(@href, "redlink"))][re:test(., "^(?!U\.?[KS]|United |Hard|Paperback)[A-Z]\D+$")]'
+              as: link
+              named: true
+              type: schema:Organization
           schema:numberOfPages:
             xpath: '(//table[contains(@class, "infobox")])[1]//tr[re:test(th, "^\s*Pages")]/td'
             without: *asides

@@ -1,0 +1,251 @@
+import json
+import re
+from pathlib import Path
+
+import jsonschema
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import artnet.network
+from artnet.errors import InputError
+from artnet.network.loading import BUNDLED, parse_network
+from artnet.network.schema import KEYS, json_schema
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "network-files.md").read_text("utf-8")
+EXAMPLES = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
+SITES = Path(artnet.network.__file__).parent / "sites"
+HOST = "hosts:\n  - base_url: http://a.example/\n"
+FIELDS = f"{HOST}    entities:\n      film:\n        pattern: /a\n        fields:\n"
+
+
+def mistakes(text):
+    with pytest.raises(InputError) as raised:
+        parse_network(text, "n.yaml")
+    return [line for line in str(raised.value).splitlines() if not line.startswith(" ")]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("dealy: 2", "Did you mean 'delay'?"),
+        ("Delay: 2", "Did you mean 'delay'?"),
+        ("topic: film", "belongs to a network file"),
+        ("delay: 1,5", "has a comma"),
+        ("delay: 5m", "3min"),
+        ("delay: -1", "takes a time"),
+        ("delay: .inf", "takes a time"),
+        ("delay:", "has no value"),
+        ("delay: [1]", "takes one value"),
+        ("concurrency: 1.5", "whole number"),
+        ("base_url: http://b.example/", "already on line 2"),
+        ("language: czech", "not a language tag"),
+        ("language: cz", "Did you mean 'cs'?"),
+        ("charset: windows1250x", "Did you mean 'windows-1250'?"),
+        ("obey_robots: never", "true or false"),
+        ("embedded: [jsonld]", "Did you mean 'json-ld'?"),
+        ("seeds: [https://b.example/]", "is not on a.example"),
+        ("seeds: [ftp://a.example/]", "not http"),
+        ("sources: ['/a(']", "not a regular expression"),
+        ("sources: ['http://a.example/x']", "Remove the host"),
+        ('sources: ["/a/\\d+"]', "Use single quotes"),
+        ("sources: [{pattern: /a, revisit: 1,5}]", "the comma before '5'"),
+        ("sources: [{pattern: {match: /a, rewrite: '/\\1'}}]", "does not fit"),
+        ("sources: [{pattern: {match: /(a), rewrite: /$1}}]", "names a group as"),
+        ("sources: [{patern: /a}]", "Did you mean 'pattern'?"),
+        ("entities: [film]", "takes lines of 'key: value'"),
+        ("entities: {film: {type: schema:Movie}}", "needs 'pattern'"),
+        ("entities: {film: {pattern: []}}", "has no pattern"),
+        ("entities: {a: {pattern: /a, type: Movie}}", "has no prefix"),
+        ("entities: {sitemap: {pattern: /a}}", "are taken"),
+        ("entities: {a: {pattern: /a, weight: 0}}", "above 0"),
+        ("entities: {a: {pattern: /a, schema:name: h1}}", "belongs under 'fields'"),
+        ("entities: {a: {pattern: /a}, b: {pattern: /a}}", "'a' on line 3 has the same pattern"),
+        ("entities: {a: {pattern: /a, scrapers: nowhere.f}}", "no module 'nowhere'"),
+        ("entities: {a: {pattern: /a}", "Close the bracket"),
+        ("language: 'cs", "never closed"),
+        ("\tdelay: 1", "indented with a tab"),
+        ("\u00a0delay: 1", "U+00A0"),
+        ("delay: 1\x00", "U+0000"),
+    ],
+)
+def test_a_mistake_in_a_host_gets_its_line_and_cause(line, cause):
+    (mistake,) = mistakes(f"{HOST}    {line}\n")
+    assert mistake.startswith("n.yaml:3: ")
+    assert cause in mistake
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("shema:name: h1", "Did you mean 'schema'?"),
+        ("schema:name: {ccs: h1}", "Did you mean 'css'?"),
+        ("schema:name: {css: h1, as: txt}", "Did you mean 'text'?"),
+        ("schema:name: {css: 'h1[', as: text}", "not a CSS selector"),
+        ("schema:name: {css: //h1}", "XPath goes under 'xpath'"),
+        ("schema:name: {css: 'h1:visible'}", "not a CSS selector"),
+        ("schema:name: {css: h1, h2}", "the comma before 'h2'"),
+        ("schema:name: #title", "starts a comment"),
+        ("schema:name: div #title", "leaves only 'div'"),
+        ("schema:name: “h1”", "typographic quotes"),
+        ("schema:name: {xpath: '//h1['}", "not XPath"),
+        ("schema:name: {xpath: '//h1[ends-with(., \"a\")]'}", "no function 'ends-with'"),
+        ("schema:name: {xpath: '//h1[@id=$id]'}", "no variable '$id'"),
+        ("schema:name: {css: h1, xpath: //h1}", "list two rules"),
+        ('schema:name: {css: h1, regex: "\\bA"}', "backspace"),
+        ("schema:name: {css: h1, rewrite: x}", "needs a 'regex'"),
+        ("schema:name: {css: h1, type: xsd:date}", "given by 'as'"),
+        ("schema:name: {as: year}", "finds nothing"),
+        ("schema:name: {value: soon, as: date}", "like 1941-03-12"),
+        ("schema:name: {all: [h1], regex: a}", "no effect beside 'all'"),
+        ("schema:name: {css: p, regex: a, fields: {schema:name: b}}", "no effect on a nested"),
+        ("schema:name: &self {all: *self}", "alias of itself"),
+    ],
+)
+def test_a_mistake_in_a_rule_gets_its_line_and_cause(line, cause):
+    (mistake,) = mistakes(f"{FIELDS}          {line}\n")
+    assert mistake.startswith("n.yaml:7: ")
+    assert cause in mistake
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("# nothing\n", "is empty"),
+        ("<html>", "takes lines of 'key: value'"),
+        (f"```yaml\n{HOST}```", "Markdown"),
+        ("hosts: []", "'hosts' is empty"),
+        ("hosts: [{base_url: a.example}]", "Did you mean 'https://a.example'?"),
+        (f"{HOST}  - base_url: http://a.example/b", "already the host on line 2"),
+        (f"{HOST}---\n{HOST}", "second YAML document"),
+        (f"{HOST}prefixes: {{schema: 'http://x.example/'}}", "is built in"),
+        (f"{HOST}ontologies: none.ttl", "there is no file"),
+        (f"{HOST}limits: {{pagesize: 1MB}}", "Did you mean 'page_size'?"),
+        (f"{HOST}user_agent: Žába", "ASCII"),
+    ],
+)
+def test_a_mistake_in_the_file_as_a_whole(text, cause):
+    (mistake,) = mistakes(text)
+    assert cause in mistake
+
+
+def test_aliases_that_multiply_are_refused():
+    rules = [f"          schema:a{n}: &a{n} {{all: [{f'*a{n - 1},' * 9}]}}\n" for n in range(1, 12)]
+    (mistake,) = mistakes(f"{FIELDS}          schema:a0: &a0 h1\n{''.join(rules)}")
+    assert "too large" in mistake
+
+
+def test_every_mistake_is_listed_at_once_and_the_command_exits_with_2(cli, tmp_path):
+    text = FIELDS + "          sch:name: {css: 'a['}\n    delay: x\nmaping: {}\n"
+    (tmp_path / "n.yaml").write_text(text)
+    done = cli("check", "n.yaml", "missing.yaml", status=2)
+    assert re.findall(r"n\.yaml:(\d+)", done.stderr) == ["7", "7", "8", "9"]
+    assert "missing.yaml: there is no such file" in done.stderr
+    assert not done.stdout
+
+
+@pytest.mark.parametrize(
+    ("patterns", "warning"),
+    [
+        (["/film/.*", r"/film/\d+"], "'k0' on line 4 also matches /film/"),
+        ([r"/\w+/a", r"/x/\w+"], "'k0' on line 4 also matches /x/a"),
+        ([r"/film/\d+", "/film/.*"], None),
+        (
+            [
+                r"/film/\d+",
+                r"/film/\d+/cast",
+                ".*",
+            ],
+            None,
+        ),
+        ([r"film/\d+"], "whole path"),
+        ([r"/films?page=\d+"], r"Did you mean '\?'"),
+        (["/film/*"], "repeats the slash"),
+        ([r"/f\?z=\d&a=\d"], "normalised"),
+        ([r"(?i)/f/[^/]+/?(\?a=\d+)?"], None),
+    ],
+)
+def test_patterns_that_overlap_or_cannot_match_get_a_warning(patterns, warning):
+    kinds = "".join(f"      k{n}: {{pattern: '{each}'}}\n" for n, each in enumerate(patterns))
+    warnings = parse_network(f"{HOST}    entities:\n{kinds}", "n.yaml").warnings
+    assert [warning in each for each in warnings] == ([True] if warning else [])
+
+
+def test_check_warns_of_terms_that_their_vocabulary_lacks(cli, tmp_path):
+    text = FIELDS + "          schema:datePubished: h1\nmapping: {schema:movie: wn:film-noun-1}"
+    (tmp_path / "n.yaml").write_text(text)
+    warnings = cli("check", "n.yaml").stderr
+    assert (
+        "n.yaml:7: schema.org has no 'datePubished'. Did you mean 'schema:datePublished'?"
+        in warnings
+    )
+    assert "Did you mean 'schema:Movie'?" in warnings
+    assert "That sense is 'wn:movie-noun-1'." in warnings
+
+
+def test_check_reads_the_ontologies(cli, tmp_path):
+    (tmp_path / "terms.ttl").write_text("\n<a> <b> .")
+    (tmp_path / "n.yaml").write_text(HOST + "ontologies: terms.ttl")
+    assert "terms.ttl:2" in cli("check", "n.yaml", status=2).stderr
+
+
+def test_the_bundled_sites_have_nothing_to_warn_of(cli):
+    assert sorted(path.stem for path in SITES.iterdir()) == list(BUNDLED)
+    assert cli("check", *BUNDLED).stderr == "No mistakes found.\n"
+
+
+def test_the_schema_takes_the_manuals_examples_and_the_bundled_sites(cli):
+    validator = jsonschema.Draft7Validator(json.loads(cli("check", "--schema").stdout))
+    validator.check_schema(validator.schema)
+    for text in (*EXAMPLES, *(path.read_text("utf-8") for path in SITES.iterdir())):
+        assert not parse_network(text, "n.yaml").warnings
+        validator.validate(yaml.safe_load(text))
+    for wrong in ("schema:name: {ccs: h1}", "schema:name: {css: h1, as: txt}"):
+        assert not validator.is_valid(yaml.safe_load(f"{FIELDS}          {wrong}"))
+
+
+def test_the_manual_gives_every_key_of_the_schema_and_no_other():
+    sections = dict(re.findall(r"^## (\w+)\n(.*?)(?=^## )", MANUAL, re.DOTALL | re.MULTILINE))
+    for name, keys in KEYS.items():
+        section = sections["Mapping" if name == "target" else name.title()]
+        assert set(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)) == set(keys)
+
+
+PLACES = {
+    "network": "{hosts: [{base_url: 'http://a.example'}], %s}",
+    "limits": "{hosts: [{base_url: 'http://a.example'}], limits: {%s}}",
+    "target": "{hosts: [{base_url: 'http://a.example'}], mapping: {schema:a: {%s}}}",
+    "host": "hosts: {%s}",
+    "source": "hosts: {sources: {%s}}",
+    "pattern": "hosts: {sources: {pattern: {match: /a, %s}}}",
+    "bookmarks": "hosts: {sources: {bookmarks: {%s}}}",
+    "entity": "hosts: {entities: {a: {%s}}}",
+    "part": "hosts: {entities: {a: {parts: {b: {%s}}}}}",
+    "rule": "hosts: {tags: {regex: a, %s}}",
+}
+
+
+def test_the_loader_reads_every_key_of_the_schema():
+    assert PLACES.keys() == {"network", *json_schema()["definitions"]}
+    for name, keys in KEYS.items():
+        for key in keys:
+            text = re.sub(rf"(?<=[{{]){key}: .*?, (?=%s)", "", PLACES[name]) % f"{key}: ~"
+            assert any(f"'{key}' has no value" in each for each in mistakes(text)), (name, key)
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(EXAMPLES),
+    st.lists(
+        st.tuples(st.integers(0, 900), st.sampled_from([*"{}[]:,'\"#&*!|>\n\t-\\(?", ""])),
+        max_size=3,
+    ),
+)
+def test_a_mangled_file_loads_or_gets_a_message_with_a_line(text, edits):
+    for place, character in edits:
+        text = text[: place % len(text)] + character + text[place % len(text) + 1 :]
+    try:
+        assert parse_network(text, "n.yaml").hosts
+    except InputError as error:
+        assert re.match(r"n\.yaml:\d+: \S", str(error))
