@@ -234,7 +234,7 @@ class Answers:
         trip.passed.append((trip.lease, trip.lane.host, trip.kind))
         if lease is None:
             known = self._ledger.store.pages.get(place.url)
-            self._settle_passed(trip, place.url, known.cause if known else None)
+            self._dispatcher.settle_passed(trip, place.url, known.cause if known else None)
             self._dispatcher.landed(trip)
             return False
         self._dispatcher.held[lease.id] = lease
@@ -257,20 +257,8 @@ class Answers:
     def _settle(self, trip: Trip, result: Result, reading: Reading | None = None) -> None:
         assert trip.lease
         self._dispatcher.commit(trip.lease, trip.lane, result, reading)
-        self._settle_passed(trip, trip.lease.url, result.outcome.cause)
+        self._dispatcher.settle_passed(trip, trip.lease.url, result.outcome.cause)
         self._dispatcher.landed(trip)
-
-    def _settle_passed(self, trip: Trip, target: str, cause: str | None) -> None:
-        """Make the pages that redirected into aliases, unless they led nowhere."""
-        nowhere = cause is not None and cause.startswith((*WALLS, "too many redirects"))
-        for lease, host, kind in trip.passed:
-            if cause and nowhere:
-                outcome = results.refused(kind, "failed", cause)
-            else:
-                outcome = results.confirmed(
-                    self._reader, host, kind, "alias", Content(alias=target)
-                )
-            self._dispatcher.commit(lease, self._dispatcher.lane(host), Result(outcome))
 
 
 def _location(answer: Answer, base: str) -> str:

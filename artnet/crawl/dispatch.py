@@ -16,8 +16,9 @@ from artnet.extraction.reading import Reading
 from artnet.network.atlas import origin_of, site_of
 from artnet.network.model import Host
 from artnet.store.runs import Runs
-from artnet.store.values import Lease
+from artnet.store.values import Content, Lease
 from artnet.web.urls import split_origin
+from artnet.web.walls import WALLS
 
 logger = logging.getLogger(__name__)
 
@@ -185,6 +186,17 @@ class Dispatcher:
                     self._rank(other)
                 self.wake(other)
 
+    def settle_passed(self, trip: Trip, target: str, cause: str | None) -> None:
+        """Make the pages that redirected into aliases, unless they led nowhere."""
+        nowhere = cause is not None and cause.startswith((*WALLS, "too many redirects"))
+        for lease, host, kind in trip.passed:
+            if cause and nowhere:
+                outcome = results.refused(kind, "failed", cause)
+            else:
+                alias = Content(alias=target)
+                outcome = results.confirmed(self.ledger.reader, host, kind, "alias", alias)
+            self.commit(lease, self.lane(host), Result(outcome))
+
     def _next_lane(self) -> Lane:
         if self.ledger.guide and len(self._awake) > 1:
             return max(self._awake, key=lambda lane: math.inf if lane.best is None else lane.best)
@@ -323,11 +335,8 @@ class Dispatcher:
         if not trip.hops and not trip.attempts:
             self._runs.refund(self.ledger.worker, [trip.lease.id])
             self.spent = False
-        for lease, kind in [
-            *((lease, kind) for lease, _, kind in trip.passed),
-            (trip.lease, trip.kind),
-        ]:
-            self.commit(lease, trip.lane, Result(results.refused(kind, "skipped", cause)))
+        self.commit(trip.lease, trip.lane, Result(results.refused(trip.kind, "skipped", cause)))
+        self.settle_passed(trip, trip.lease.url, cause)
 
     def _release(self, lane: Lane) -> None:
         trips, lane.returning = lane.returning, []

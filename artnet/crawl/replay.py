@@ -153,6 +153,8 @@ class Replay:
             record = self._dispatcher.record_for(trip)
             if record is None:
                 self.missing += 1
+                if trip.lease:
+                    self._dispatcher.settle_passed(trip, trip.lease.url, None)
             elif self._is_outdated(trip, record):
                 self.newer += 1
             elif job := self._answers.play(trip, record):
