@@ -100,7 +100,11 @@ class Field:
     @property
     def required(self) -> bool:
         """Whether what the field describes is left out when the field finds nothing."""
-        return any(rule.required for rule in self.rules)
+        return _any_required(self.rules)
+
+
+def _any_required(rules: tuple[Rule, ...]) -> bool:
+    return any(rule.required or _any_required(rule.all + rule.then) for rule in rules)
 
 
 @dataclass(frozen=True)

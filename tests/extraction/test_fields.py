@@ -111,8 +111,10 @@ def test_a_selector_that_fails_on_a_page_costs_only_its_field():
     assert [drop.reason for drop in reading.drops] == ["selector failed"]
 
 
-def test_a_page_without_a_required_field_gives_nothing():
-    reading = read("<p>a</p>", "fields: {schema:name: {css: h1, required: yes}, schema:about: p}")
+@pytest.mark.parametrize("rule", ["%s", "[h2, %s]", "{all: [%s]}", "{css: p, then: %s}"])
+def test_a_page_without_a_required_field_gives_nothing(rule):
+    name = rule % "{css: h1, required: yes}"
+    reading = read("<p>a</p>", f"fields: {{schema:name: {name}, schema:about: p}}")
     assert (reading.facts, reading.indexed) == ([], False)
     assert reading.drops == [Drop("required field missing", "schema:name")]
 

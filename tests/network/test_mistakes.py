@@ -12,6 +12,7 @@ import artnet.network
 from artnet.errors import InputError
 from artnet.network.loading import BUNDLED, parse_network
 from artnet.network.schema import KEYS, json_schema
+from artnet.web.limits import Limits
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "network-files.md").read_text("utf-8")
 EXAMPLES = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
@@ -210,6 +211,13 @@ def test_the_manual_gives_every_key_of_the_schema_and_no_other():
     for name, keys in KEYS.items():
         section = sections["Mapping" if name == "target" else name.title()]
         assert set(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)) == set(keys)
+
+
+def test_the_manual_gives_the_limits_true_defaults():
+    table = MANUAL.partition("## Limits")[2].partition("\n## ")[0]
+    given = ", ".join(map(": ".join, re.findall(r"^\| `(\w+)` \| `(\w+)`", table, re.MULTILINE)))
+    assert given
+    assert parse_network(f"{HOST}limits: {{{given}}}", "n.yaml").limits == Limits()
 
 
 PLACES = {

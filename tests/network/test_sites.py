@@ -106,6 +106,21 @@ def test_a_wikipedia_film_in_the_present_design():
     }
 
 
+@pytest.mark.parametrize(
+    ("title", "heading", "names"),
+    [
+        ("Fog (1961 film)", "Fog", ["Fog", None]),
+        ("Fog (and Rain)", "Fog (and Rain)", ["Fog (and Rain)", None]),
+        ("Fog: The Series", "Fog", ["Fog: The Series", "Fog"]),
+    ],
+)
+def test_a_wikipedia_title_loses_only_what_tells_articles_apart(title, heading, names):
+    page = article(title, {"Starring": "Bo Dew"})
+    page = page.replace("<tbody>", f'<tbody><tr><th colspan="2" class="summary">{heading}</th>')
+    found = read("wikipedia", "/wiki/Fog", page)
+    assert [found["name"], found.get("alternateName")] == names
+
+
 def test_a_wikipedia_book_series_and_writer():
     book = {
         "Author": "Tom Haze",

@@ -34,7 +34,9 @@ hosts:
             - {css: *categories, regex: '^\d{4}s? (\w+ )*films$', value: schema:Movie}
             - {css: *categories, regex: '^\d{4} (\w+ )*short stories$', value: schema:ShortStory}
             - {css: *categories, regex: '^\d{4} ([\w-]+ )*(novels|books)$', value: schema:Book}
+          # Brackets at a title's end tell articles apart, unless the infobox's heading has them too.
           schema:name:
+            - xpath: '//h1[@id="firstHeading"][. = //table[contains(@class, "infobox")]//*[self::caption or contains(@class, "summary")]]'
             - {css: 'h1#firstHeading', regex: '^(.+?)(?: \([^()]*\))?$'}
             - xpath: *infobox
               then:
@@ -54,7 +56,7 @@ hosts:
               - xpath: '(//table[contains(@class, "infobox")])[1]//tr[normalize-space(th)="Born"]//*[@class="nickname"]'
                 without: *asides
               # The infobox's own heading, where it is not the article's title.
-              - xpath: '(//table[contains(@class, "infobox")])[1][//h1]/descendant::*[self::caption or @class="fn" or contains(@class, "summary")][1][not(starts-with(normalize-space(//h1[@id="firstHeading"]), normalize-space()))]'
+              - xpath: '(//table[contains(@class, "infobox")])[1][//h1]/descendant::*[self::caption or @class="fn" or contains(@class, "summary")][1][not(starts-with(concat(normalize-space(//h1[@id="firstHeading"]), " ("), concat(normalize-space(), " (")))]'
                 without: *asides
                 split: '\n'
                 first: true
