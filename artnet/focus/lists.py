@@ -57,6 +57,8 @@ def read_table(
             f"Start the file with the line: {','.join(columns)}"
         )
     places, delimiter, (start, header) = best
+    if len(header) == 1:  # Nobody quotes the commas in a plain list of titles.
+        delimiter = "\t"
     table = []
     for line, cells in read_rows(path, text, delimiter):
         if line <= start or cells == header or cells[0].startswith("# "):

@@ -78,6 +78,10 @@ def test_a_faulty_list_is_refused_with_its_line(works, text, message):
         read_wanted(works(text))
 
 
+def test_a_plain_list_of_titles(works):
+    assert read_wanted(works("Title\nOwls, by ear\n")) == [Work("Owls, by ear")]
+
+
 def test_it_says_what_to_give_it():
     with pytest.raises(InputError, match="--option works=FILE"):
         Library(Topic("page"))

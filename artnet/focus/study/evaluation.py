@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 from pathlib import Path
 
 from artnet.errors import InputError
@@ -88,19 +88,20 @@ def evaluate(store: Store, path: str | Path, threshold: float) -> Evaluation:
 def _addresses(path: str | Path) -> Iterator[tuple[str, str]]:
     """Yield the place and text of each row's URL. Rows above the first may be a header."""
     text = read_text(path)
-    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
-    # A URL may hold commas, so a file is a table only if one mark divides its header or every line.
-    header = [line for line in lines[:5] if not re.search(r"://|^\W*/", line)][-1:]
-    is_table = (
-        d for d in DELIMITERS if any(all(d in x for x in part) for part in (header, lines) if part)
-    )
     started = False
-    for line, cells in read_rows(path, text, next(is_table, "\t")):
+    for line, cells in read_rows(path, text, _delimiter(text)):
         address = next(filter(_ADDRESS.match, cells), None)
         if cells[0].startswith("#") or not (address or started):
             continue
         started = True
         yield f"{path}:{line}", address or next(filter(None, cells))
+
+
+def _delimiter(text: str) -> str:
+    """A URL may hold commas, so a mark divides cells only if the header or every line has it."""
+    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
+    header = list(takewhile(lambda line: "/" not in line, lines))[-1:]
+    return next((mark for mark in DELIMITERS if all(mark in x for x in header or lines)), "\t")
 
 
 def _seconds(pages: list[PageRecord]) -> float:
