@@ -22,6 +22,8 @@ _DATE = re.compile(r"(\d{4})(-\d\d)?(-\d\d)?(T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\
 _DATE_TYPES = (XSD.gYear, XSD.gYearMonth, XSD.date, XSD.dateTime)
 _DURATION = re.compile(r"P(?=.)(\d+Y)?(\d+M)?(\d+D)?(T(?=.)(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?", re.A)
 _DURATIONS = {SCHEMA[name] for name in ("duration", "cookTime", "prepTime", "totalTime")}
+_FIGURE = re.compile(r"[\d.,+ -]+X?")
+_TITLES = (SCHEMA.name, SCHEMA.alternateName, SCHEMA.headline)
 _HTML_SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -102,6 +104,8 @@ def aligned(
                 continue
             if from_markup and value.datatype is None:
                 value = value._replace(text=_HTML_SPACE.sub(" ", value.text).strip())
+            if from_markup and predicate not in _TITLES and _FIGURE.fullmatch(value.text):
+                value = value._replace(language=None)  # A price is in no language.
             value = _coerced(predicate, value, page)
         text = value.text if isinstance(value, Literal) else value
         if text.startswith("data:image/"):

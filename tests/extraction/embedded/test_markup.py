@@ -43,12 +43,14 @@ def test_rdfa_leaves_out_link_types_and_social_metas(read):
 def test_microdata_values(read):
     page = read("""<html lang="cs"><div itemscope itemtype="http://schema.org/Movie" itemref="far">
         <a itemprop="name" href="/film/7">Žár<script>track()</script></a>
+        <meta itemprop="position" content="1.50">
         <time itemprop="dateCreated" datetime="1995-12">then</time>
         <img itemprop="image" src="data:image/png;base64,AAAA"><a itemprop="url" href="http://[">
         </a></div><p id="far" itemprop="genre">Krimi</p>""")
     assert page.terms("schema:name") == [Literal("Žár", language="cs")]
     assert page.terms("schema:dateCreated") == [Literal("1995-12", XSD.gYearMonth)]
     assert page["schema:genre"] == ["Krimi"]
+    assert page.terms("schema:position") == [Literal("1.50")]
     assert sorted(page.reasons) == ["inline image", "not a URL"]
 
 
