@@ -1,5 +1,7 @@
-"""scrapyd-deploy builds its egg with this file. All that describes it is in pyproject.toml."""
+"""Lists the packages. pyproject.toml has the rest; scrapyd-deploy builds its egg with this file."""
 
-from setuptools import setup
+from setuptools import find_packages, setup
 
-setup()
+MAPPED = ["artnet.ontologies", "artnet.pipelines", "artnet.queries", "artnet.spiders"]
+
+setup(packages=[*find_packages(include=["artnet", "artnet.*"]), *MAPPED])

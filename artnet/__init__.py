@@ -12,8 +12,12 @@ __version__ = "1.0.0"
 _HOMES = {
     "ArtNetError": "artnet.errors",
     "Candidate": "artnet.focus.strategy",
+    "Fact": "artnet.rdf.terms",
+    "Iri": "artnet.rdf.terms",
     "Link": "artnet.web.links",
+    "Literal": "artnet.rdf.terms",
     "Page": "artnet.web.page",
+    "Reading": "artnet.extraction.reading",
     "Strategy": "artnet.focus.strategy",
     "Tag": "artnet.extraction.tags.tag",
     "Template": "artnet.extraction.learning",

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from artnet.cli import main
 from support.demo import demo, demo_store  # noqa: F401
+from support.postgresql import location, postgresql  # noqa: F401
 from support.server import Site
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

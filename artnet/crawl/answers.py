@@ -223,28 +223,31 @@ class Answers:
     def _move(self, trip: Trip, place: Place) -> bool:
         """Make the target the trip's page. If it needs no reading, end the trip and say no."""
         assert trip.lease and trip.kind and place.host and place.kind
-        earlier = [step for step in trip.passed if step[0].url == place.url]
-        target = Candidate(place.url, split_origin(place.url)[0], place.kind.name)
-        lease = (
-            earlier[0][0]
-            if earlier
-            else self._ledger.frontier.claim(self._ledger.worker, target, trip.lease)
-        )
-        trip.passed = [step for step in trip.passed if step not in earlier]
-        trip.passed.append((trip.lease, trip.lane.host, trip.kind))
+        own = (trip.lease, trip.lane.host, trip.kind)
+        lease = next((lease for lease, _, _ in trip.passed if lease.url == place.url), None)
         if lease is None:
-            known = self._ledger.store.pages.get(place.url)
+            target = Candidate(place.url, split_origin(place.url)[0], place.kind.name)
+            lease = self._ledger.frontier.claim(self._ledger.worker, target, trip.lease)
+        if lease is not None:
+            self._dispatcher.held[lease.id] = lease
+            trip.passed = [*(step for step in trip.passed if step[0] != lease), own]
+            trip.lease, trip.kind = lease, place.kind
+            given = normalise(trip.url, None, place.host.ignore_parameters)
+            if split_origin(given)[1] != split_origin(place.url)[1]:
+                trip.url = self._dispatcher.lane(place.host).address(place.url)
+            return True
+        known = self._ledger.store.pages.get(place.url)
+        other = known and self._dispatcher.holder(known.id)
+        if other and other.lease and other.lease.url != place.url:
+            return True  # The target only redirects, and may lead this trip elsewhere.
+        trip.passed.append(own)
+        if other:
+            # Whether these are aliases, or met a wall, is known when that trip ends.
+            other.passed += trip.passed
+        else:
             self._dispatcher.settle_passed(trip, place.url, known.cause if known else None)
-            self._dispatcher.landed(trip)
-            return False
-        self._dispatcher.held[lease.id] = lease
-        trip.lease, trip.kind = lease, place.kind
-        if (
-            split_origin(normalise(trip.url, None, place.host.ignore_parameters))[1]
-            != split_origin(place.url)[1]
-        ):
-            trip.url = self._dispatcher.lane(place.host).address(place.url)
-        return True
+        self._dispatcher.landed(trip)
+        return False
 
     def _confirm(
         self, trip: Trip, state: State, content: Content | None = None, cause: str | None = None

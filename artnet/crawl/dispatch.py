@@ -123,6 +123,12 @@ class Dispatcher:
         self.refresh()
         return any(self._has_work(lane) for lane in self.lanes.values() if not lane.stopped)
 
+    def holder(self, page: int) -> Trip | None:
+        """Return the trip that holds the lease on a page, if this worker has it."""
+        lanes = self.lanes.values() if page in self.held else ()
+        trips = (trip for lane in lanes for trip in (*lane.flying, *lane.returning))
+        return next((trip for trip in trips if self.held[page] in trip.leases), None)
+
     def answered(self, trip: Trip) -> None:
         """Note that a request has its answer. A host's delay counts from here.
 
@@ -340,7 +346,7 @@ class Dispatcher:
 
     def _release(self, lane: Lane) -> None:
         trips, lane.returning = lane.returning, []
-        leases = [t.lease for t in trips if t.lease] + [p[0] for t in trips for p in t.passed]
+        leases = [lease for trip in trips for lease in trip.leases]
         self._runs.release(
             self.ledger.worker, [self.held.pop(lease.id, lease).id for lease in leases]
         )

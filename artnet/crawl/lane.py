@@ -37,6 +37,10 @@ class Trip:
     departed_at: float = 0.0
 
     @property
+    def leases(self) -> list[Lease]:
+        return [*(lease for lease, _, _ in self.passed), *filter(None, [self.lease])]
+
+    @property
     def is_robots(self) -> bool:
         return self.lease is None and not self.foreign
 

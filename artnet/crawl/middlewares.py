@@ -46,14 +46,16 @@ class AddressGuard(_Middleware):
         named += [
             u for host in network.hosts if isinstance(host.sitemaps, tuple) for u in host.sitemaps
         ]
-        self._named = {site_of(split_origin(url)[0]) for url in named} | set(network.scope)
+        self._named = {site_of(split_origin(url)[0]) for url in named}
+        self._scope = set(network.scope)
+        self._named |= self._scope
 
     async def process_request(self, request: Request) -> None:
         url = urlparse_cached(request)
         if url.scheme not in ("http", "https"):
             raise RefusedError("not http or https", request.url)
         name = url.hostname or ""
-        if url.netloc.removeprefix("www.") not in self._named and name not in self._named:
+        if url.netloc.removeprefix("www.") not in self._named and name not in self._scope:
             addresses = await _addresses(name)
             # A second look-up could answer otherwise. A proxy, though, does its own.
             if not addresses and not request.meta.get("proxy"):
@@ -111,8 +113,12 @@ async def _addresses(name: str) -> list[str]:
     try:
         return [str(ip_address(name))]
     except ValueError:
-        from twisted.internet import reactor
+        return await _look_up(name)
 
-        resolution = _Resolution()
-        reactor.nameResolver.resolveHostName(resolution, name)
-        return await maybe_deferred_to_future(resolution.done)
+
+async def _look_up(name: str) -> list[str]:
+    from twisted.internet import reactor
+
+    resolution = _Resolution()
+    reactor.nameResolver.resolveHostName(resolution, name)
+    return await maybe_deferred_to_future(resolution.done)

@@ -15,11 +15,11 @@ from artnet.rdf.vocabulary import RDF, XSD
 
 _SHORT = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _LONG = {escape: character for character, escape in _SHORT.items()}
-_NEEDS_ESCAPE = re.compile('[\\\\"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]')
+_NEEDS_ESCAPE = re.compile('[\\\\"\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]')
 _ESCAPE = re.compile(r"\\u[0-9A-F]{4}|\\.")
 _NOT_IN_IRI = re.compile(
     r"[^A-Za-z0-9\-._~:/?#@!$&'()*+,;=%\u00a1-\ud7ff\uf900-\ufdcf\ufdf0-\uffef]"
-    r"|\s|%(?![0-9A-Fa-f]{2})"
+    r"|[\s\u200e\u200f\u202a-\u202e\u2066-\u2069]|%(?![0-9A-Fa-f]{2})"
 )
 _IPV6_HOST = re.compile(r"[a-z][a-z0-9+.-]*://\[[0-9a-f:.]+\]", re.IGNORECASE)
 _PASSWORD = re.compile(r"(?<=://)[^/?#:]*:[^/?#]*@")

@@ -3,7 +3,7 @@
 from artnet.store.database import Database
 
 
-def chain(db: Database, url: str) -> list[str]:
+def _chain(db: Database, url: str) -> list[str]:
     """Return the URLs that one leads through, from itself until an end or a repeat."""
     urls = [url]
     while (target := _target(db, urls[-1])) and target not in urls:
@@ -31,7 +31,7 @@ def refresh(db: Database, url: str, revision: int) -> None:
 
 
 def _entity(db: Database, url: str) -> str:
-    urls = chain(db, url)
+    urls = _chain(db, url)
     again = _target(db, urls[-1])
     if again is None:
         return urls[-1]

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 
-from artnet.store import aliases
 from artnet.store.database import Database, Row, Section, atomic, lock
 from artnet.store.hosts import Hosts
 from artnet.store.pages import Pages
@@ -101,12 +100,12 @@ class Frontier(Section):
     def claim(self, worker: Worker, target: Candidate, source: Lease) -> Lease | None:
         """Lease the target of a redirect, unless it has been read or is being read."""
         self.add([target], source.id, source.depth)
-        # What used to lead here has to be asked again: the site has turned the redirect round.
-        circular = source.url in aliases.chain(self.db, target.url)
+        # A known redirect is asked again: it may have been turned round, or only set a cookie.
         rows = self.db.rows(
             "UPDATE pages SET worker = ?, queued = 1 "
-            f"WHERE url = ? AND worker IS NULL AND queued >= ? RETURNING {_LEASE}",
-            (worker.id, target.url, 0 if circular else 1),
+            f"WHERE url = ? AND worker IS NULL AND (queued = 1 OR state = 'alias') "
+            f"RETURNING {_LEASE}",
+            (worker.id, target.url),
         )
         return Lease._make(rows[0]) if rows else None
 

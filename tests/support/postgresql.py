@@ -1,0 +1,71 @@
+"""A real PostgreSQL server in a temporary folder."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import pytest
+
+
+def missing(what):
+    """Skip a test for want of a program. In CI, which installs them all, fail it."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self, programs, folder):
+        self._programs, self._folder, self.port = programs, folder, free_port()
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(folder, self._user)
+        self._run("initdb", "-A", "trust", "-U", "artnet", "-E", "UTF8", "--no-locale", "-N")
+        self.control("start")
+
+    def control(self, verb):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync=off"
+        self._run("pg_ctl", verb, "-w", "-m", "fast", "-l", self._folder / "log", "-o", options)
+
+    def new_database(self):
+        import psycopg
+
+        server, name = f"postgresql://artnet@127.0.0.1:{self.port}", f"t{uuid.uuid4().hex}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _run(self, program, *args):
+        command = [self._programs / program, *args, "-D", self._folder / "data"]
+        subprocess.run(command, user=self._user, cwd="/", check=True, stdout=subprocess.DEVNULL)
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    found = shutil.which("initdb") or max(
+        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
+    )
+    if not found:
+        missing("a PostgreSQL server (initdb)")
+    with tempfile.TemporaryDirectory(prefix="artnet-pg-") as folder:
+        server = Server(Path(found).resolve().parent, Path(folder))
+        yield server
+        server.control("stop")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def location(request, tmp_path, monkeypatch):
+    """Where to make a new store: once for each database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "artnet.db")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return request.getfixturevalue("postgresql").new_database()
