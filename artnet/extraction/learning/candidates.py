@@ -102,7 +102,8 @@ class Search:
         places: dict[Place, tuple[Sample, list[Cut]]] = {}
         for sample, values in zip(self._samples, wanted, strict=True):
             for value in [*values[: _VALUES_A_PAGE - 1], values[-1]] if values else []:
-                found = sample.within(value)[:20] if cut else sample.whole(value)
+                found = sample.within(value) if cut else sample.whole(value)
+                found = sample.meant(field, value, found)[: 20 if cut else None]
                 most = (_PLACES_TO_CUT if cut else _PLACES_A_VALUE) // min(len(values or ()), 2)
                 for place in sorted(found, key=_place_cost)[:most]:
                     places[place] = sample, list(cuts(place.text, values or ())) if cut else [Cut()]

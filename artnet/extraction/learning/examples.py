@@ -92,9 +92,7 @@ def _page(entry: Entry) -> str:
 def _values(entry: Entry) -> tuple[str, list[str]]:
     if mistake := field_mistake(entry.key):
         raise MistakeError(mistake)
-    if entry.is_cut_by_comment:
-        raise MistakeError("'#' starts a comment. Put single quotes around the value.")
-    return entry.key, [] if entry.node.value == "" else list(entry.each(Entry.text))
+    return entry.key, [] if entry.node.value == "" else list(entry.each(Entry.code))
 
 
 def _keys(entry: Entry, valid: Collection[str], required: Collection[str]) -> Section:

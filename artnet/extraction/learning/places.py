@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -54,10 +54,16 @@ def endings(place: Place) -> list[Step]:
 
 
 class Sample:
-    """An example page, indexed by its text."""
+    """An example page, indexed by its text.
 
-    def __init__(self, page: Page) -> None:
+    ``pointed`` has, by field and value, the element that a person clicked on.
+    """
+
+    def __init__(
+        self, page: Page, pointed: Mapping[tuple[str, str], HtmlElement] | None = None
+    ) -> None:
         self.page = page
+        self._pointed = pointed or {}
         self._texts: list[Place] = []
         self._spans: dict[HtmlElement, tuple[int, int]] = {}
         self._index(page.tree)
@@ -90,6 +96,14 @@ class Sample:
         found = [p for p in places if len(p.text) > len(value) and locate(value, p.text)]
         return sorted(found, key=lambda place: len(place.text) + 40 * bool(place.attribute))
 
+    def meant(self, field: str, value: str, places: list[Place]) -> list[Place]:
+        """Return those of a value's places that are where it was clicked, if it was."""
+        element = self._pointed.get((field, value))
+        if element is None or not self._holds(element, value):
+            return places
+        lineage = {element, *element.iterancestors()}
+        return [place for place in places if place.element in lineage]
+
     def nearest(self, value: str) -> str | None:
         """Return the text on the page that is most like the value."""
         size = len(value.split())
@@ -116,6 +130,10 @@ class Sample:
         """Return the first piece of text inside an element."""
         start, end = self._spans.get(element, (0, 0))
         return self._texts[start] if start < end else None
+
+    def _holds(self, element: HtmlElement, value: str) -> bool:
+        """A person may click on one value and then type another."""
+        return key(value) in key(element_text(element))
 
     def _holders(self, value: str) -> list[Place]:
         """Return the smallest places around each occurrence, and the elements just outside them."""

@@ -86,7 +86,12 @@ def learn(examples: Iterable[tuple[str | bytes | Page, Values]]) -> Template:
 
     An empty list of values says that the page lacks the field.
     """
-    pages = [(Sample(_page(html)), _cleaned(values)) for html, values in examples]
+    return learn_from([(Sample(_page(html)), values) for html, values in examples])
+
+
+def learn_from(examples: Sequence[tuple[Sample, Values]]) -> Template:
+    """Like :func:`learn`, for pages that may know where their values were clicked."""
+    pages = [(sample, _cleaned(values)) for sample, values in examples]
     if not pages:
         raise InputError("there is nothing to learn from. Give a page and the values wanted.")
     samples = [sample for sample, _ in pages]
