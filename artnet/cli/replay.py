@@ -48,7 +48,6 @@ def command(
     from artnet.crawl.replay import replayed
     from artnet.crawl.replay_workers import Recipe, cores
     from artnet.crawl.report import report
-    from artnet.graph.export import export
     from artnet.web.warc import find_files
 
     form = output and format_for(output)
@@ -64,6 +63,8 @@ def command(
         count(None)
         click.echo(printable(f"{replay.summary()}\n{report(replay.run)}"), err=True)
         if form:
+            from artnet.graph.export import export
+
             with options.writing(output) as file:
                 for note in export(replay.run.store, file, form):
                     click.echo(note, err=True)

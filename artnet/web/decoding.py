@@ -33,24 +33,24 @@ _MARKUP = re.compile(
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([^"']+)""")
 
 
-def decode(body: bytes, content_type: str = "", fallback: str | None = None) -> tuple[str, str]:
-    """Return the text of a page, and the name of the codec that gave it.
+def find_codec(body: bytes, content_type: str = "", fallback: str | None = None) -> str:
+    """Return the name of the codec for a page's bytes.
 
     The byte order mark is believed first, then the header, the page's own declaration and
-    ``fallback``. With none of them the encoding is guessed. Bad bytes become U+FFFD.
+    ``fallback``. With none of them the encoding is guessed.
     """
     for mark, name in _MARKS:
         if body.startswith(mark):
-            return body[len(mark) :].decode(name, "replace"), name
-    codec = _named_in(content_type) or _declared(body) or codec_for(fallback or "")
-    if codec is None:
-        try:
-            return body.decode(), "utf-8"
-        except UnicodeDecodeError:
-            from artnet.web.guessing import guess_codec
+            return name
+    if codec := _named_in(content_type) or _declared(body) or codec_for(fallback or ""):
+        return codec
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        from artnet.web.guessing import guess_codec
 
-            codec = guess_codec(body)
-    return body.decode(codec, "replace"), codec
+        return guess_codec(body)
+    return "utf-8"
 
 
 @lru_cache(maxsize=256)

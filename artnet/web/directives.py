@@ -36,13 +36,13 @@ def read_directives(page: Page) -> Directives:
     """Read robots rules, the canonical link and a refresh from a page and its headers."""
     rules = set(_header_rules(page.headers.get("x-robots-tag", "")))
     refresh = _redirect(page, page.headers.get("refresh", ""))
-    canonicals: list[str | None] = []
-    for element in page.tree.iter("meta", "link"):
-        if element.tag == "link":
-            if "canonical" in element.get("rel", "").lower().split() and _speaks(element):
-                href = element.get("href", "").strip()
-                canonicals.append(_web_url(page.resolve(href)) if href else None)
-            continue
+    canonicals = [
+        _web_url(page.resolve(href))
+        for link in page.landmarks["link"]
+        if "canonical" in link.get("rel", "").lower().split()
+        if _speaks(link) and (href := link.get("href", "").strip())
+    ]
+    for element in page.landmarks["meta"]:
         equivalent = element.get("http-equiv", "").strip().lower()
         if equivalent == "refresh":
             if refresh is None and _speaks(element):

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from artnet.errors import RefusedError
 from artnet.rdf.ntriples import language_tag
 from artnet.text import squeeze
-from artnet.web.decoding import decode
+from artnet.web.decoding import find_codec
 from artnet.web.limits import DEFAULT_LIMITS, Limits
 from artnet.web.parsing import parse
 from artnet.web.prose import main_text, whole_text
@@ -17,6 +17,8 @@ from artnet.web.urls import resolve
 
 if TYPE_CHECKING:
     from parsel import Selector, SelectorList
+
+_LANDMARKS = ("base", "title", "meta", "link", "h1", "h2")
 
 
 class Page:
@@ -41,25 +43,37 @@ class Page:
         self.limits = limits
         self._charset = charset
 
-    @property
+    @cached_property
     def html(self) -> str:
-        """The decoded source."""
-        return self._decoded[0]
+        """The decoded source. Bytes that do not fit the encoding become U+FFFD."""
+        body = self.body
+        text = body if isinstance(body, str) else body.decode(self.encoding, "replace")
+        return text.removeprefix("\ufeff")
 
-    @property
+    @cached_property
     def encoding(self) -> str:
-        """The name of the Python codec that decoded the source."""
-        return self._decoded[1]
+        """The name of the Python codec that decodes the source."""
+        if isinstance(self.body, str):
+            return "utf-8"
+        return find_codec(self.body, self.headers.get("content-type", ""), self._charset)
 
     @cached_property
     def tree(self) -> HtmlElement:
         """The ``<html>`` element. Raises RefusedError if the page nests past its limit."""
-        return parse(self.html, self.limits.nesting)
+        return parse(self.body if self.encoding == "utf-8" else self.html, self.limits.nesting)
+
+    @cached_property
+    def landmarks(self) -> Mapping[str, list[HtmlElement]]:
+        """The elements that every page is searched for, by tag, found in one walk of the tree."""
+        found: dict[str, list[HtmlElement]] = {tag: [] for tag in _LANDMARKS}
+        for element in self.tree.iter(_LANDMARKS):
+            found[str(element.tag)].append(element)
+        return found
 
     @cached_property
     def base_url(self) -> str:
         """What relative links are resolved against."""
-        for base in self.tree.iter("base"):
+        for base in self.landmarks["base"]:
             if (href := base.get("href")) is not None:
                 try:
                     url = resolve(href, self.url, self.encoding)
@@ -73,7 +87,7 @@ class Page:
         """The language tag that the page declares."""
         if declared := self.tree.get("lang") or self.tree.get("xml:lang"):
             return language_tag(declared)
-        for meta in self.tree.iter("meta"):
+        for meta in self.landmarks["meta"]:
             if meta.get("http-equiv", "").lower() == "content-language":
                 return language_tag(meta.get("content", ""))
         header = self.headers.get("content-language")
@@ -82,7 +96,7 @@ class Page:
     @cached_property
     def title(self) -> str:
         """The text of ``<title>``."""
-        for title in self.tree.iter("title"):
+        for title in self.landmarks["title"]:
             if next(title.iterancestors("svg"), None) is None:
                 return squeeze(whole_text(title))
         return ""
@@ -107,12 +121,6 @@ class Page:
             return resolve(href, base, self.encoding)
         except RefusedError:
             return None
-
-    @cached_property
-    def _decoded(self) -> tuple[str, str]:
-        if isinstance(self.body, str):
-            return self.body.removeprefix("\ufeff"), "utf-8"
-        return decode(self.body, self.headers.get("content-type", ""), self._charset)
 
     @cached_property
     def _selector(self) -> "Selector":

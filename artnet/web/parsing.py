@@ -1,5 +1,6 @@
 """Text to a tree, with libxml2, mended where it would lose or misplace what a browser shows."""
 
+import codecs
 import re
 from functools import lru_cache
 
@@ -30,8 +31,8 @@ _CROWDED_TAG = re.compile(
 )
 
 
-def parse(html: str, nesting: int) -> HtmlElement:
-    """Return the ``<html>`` element. Raise RefusedError if elements nest deeper than allowed."""
+def parse(html: str | bytes, nesting: int) -> HtmlElement:
+    """Return the ``<html>`` element of text or UTF-8. Raise RefusedError if it nests too deeply."""
     source = _utf8(html).replace(b"\0", b"")
     _refuse_crowded_tags(source)
     tree = _whole(source, nesting)
@@ -47,9 +48,14 @@ def parse(html: str, nesting: int) -> HtmlElement:
     return tree
 
 
-def _utf8(html: str) -> bytes:
+def _utf8(html: str | bytes) -> bytes:
+    if isinstance(html, bytes):
+        # Since 2.14 libxml2 replaces bad bytes itself, which saves decoding most pages at all.
+        if etree.LIBXML_VERSION >= (2, 14):
+            return html.removeprefix(codecs.BOM_UTF8)
+        html = html.decode(errors="replace")
     try:
-        return html.encode()
+        return html.removeprefix("\ufeff").encode()
     except UnicodeEncodeError:
         return html.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
 

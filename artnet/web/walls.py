@@ -133,7 +133,7 @@ class _Suspect:
         return any(phrases.search(_plain(line)) for line in self.lines)
 
     def _first(self, tag: str) -> str:
-        return next((squeeze(whole_text(element)) for element in self.page.tree.iter(tag)), "")
+        return next((squeeze(whole_text(element)) for element in self.page.landmarks[tag]), "")
 
     def _is_an_error_message(self, line: str) -> bool:
         if any(map(signs.PLAINLY_MISSING_TITLE.fullmatch, _phrases(line))):

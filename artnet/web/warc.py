@@ -153,7 +153,7 @@ def read_response(record: Record, limits: Limits = DEFAULT_LIMITS) -> Response:
             file.seek(record.offset)
             data = file.read(record.end - record.offset)
         if data.startswith(_GZIP):
-            data = zlib.decompress(data, wbits=31)
+            data = zlib.decompress(data, wbits=31, bufsize=record.size)
     except (OSError, zlib.error) as error:
         raise RefusedError("damaged archive record", record.url) from error
     fields, start = _fields(data)

@@ -3,9 +3,15 @@ import re
 
 import pytest
 
-from artnet.web.decoding import codec_for, decode
+from artnet.web.decoding import codec_for
+from artnet.web.page import Page
 
 CZECH = "Příliš žluťoučký kůň úpěl ďábelské ódy"
+
+
+def decode(body, content_type="", fallback=None):
+    page = Page(body, "http://films.example/", {"content-type": content_type}, charset=fallback)
+    return page.html, page.encoding
 
 
 def meta(name):

@@ -19,6 +19,16 @@ def test_a_page_that_is_cut_anywhere_is_read_as_far_as_it_goes():
     assert set(titles[len("<title>Kůň</title>".encode()) :]) == {"Kůň"}
 
 
+@pytest.mark.parametrize(
+    "bad", [b"\xff", b"\xe8", b"\xc0\x80", b"\xed\xa0\x80", b"\xf4\x90\x80\x80"]
+)
+def test_bad_bytes_in_utf8_cost_only_themselves(bad):
+    body = "\ufeff<!--?--><script>?</script><p title='?' a?=1>ž?ž<b?>x</b?><p>end?".encode()
+    page = Page(body.replace(b"?", bad), URL)
+    assert page.text.replace("\ufffd", "") == "žžx\nend"
+    assert set("".join(page.xpath("//@title | //script/text()").getall())) == {"\ufffd"}
+
+
 def test_nuls_and_lone_surrogates():
     assert Page("<p>a\0b \ud800 c</p><p>d", URL).text == "ab \ufffd c\nd"
 
