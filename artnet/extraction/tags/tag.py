@@ -60,7 +60,7 @@ def clean_tags(labels: Iterable[str | Tag], stop_tags: Iterable[str] = ()) -> li
 def clean_label(text: str) -> str:
     """Return a label without a hash sign, list punctuation or characters that cannot be seen."""
     label = squeeze(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
-    label = label.strip(_PUNCTUATION).lstrip("#＃ ")
+    label = label.rstrip(_PUNCTUATION).lstrip(f"{_PUNCTUATION}#＃")
     return (
         label
         if any(unicodedata.category(c)[0] in "LN" or (c > "☀" and c != "\ufffd") for c in label)

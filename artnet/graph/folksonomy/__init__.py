@@ -1,7 +1,7 @@
 """The folksonomy: every tag as a SKOS concept, with its spellings, its sense and its neighbours."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from itertools import groupby, islice
 
@@ -50,6 +50,12 @@ def label_of(encoded: str) -> str:
     """Return the tag that an encoded value of ``schema:keywords`` is, or ``""``."""
     term = decode(encoded)
     return clean_label(term.text) if isinstance(term, Literal) else ""
+
+
+def taggers_of(said: Mapping[str, str]) -> tuple[str, int]:
+    """Return the label and the count from what is said of a tagging, by encoded predicate."""
+    label, count = (label_of(said.get(encode(p), '""')) for p in (RDF.value, ARTNET.taggers))
+    return (label, int(count)) if count.isdecimal() and len(count) < 16 else ("", 0)
 
 
 def _tagged(store: Store, at: int | None) -> Iterator[Tagged]:

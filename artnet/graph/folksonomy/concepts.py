@@ -117,7 +117,7 @@ class Folksonomy:
 
     def sense(self, concept: Concept) -> int | None:
         """Return the WordNet sense that the tags beside a tag make clear, if they do."""
-        company = [(n.concept.label, _cosine(concept, n)) for n in self._company(concept)[:12]]
+        company = [(n.concept.label, _cosine(concept, n)) for n in self._company(concept)[:8]]
         return clear_sense(concept.label, company)
 
     def _above(self, concept: Concept) -> set[Concept]:

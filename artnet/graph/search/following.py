@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from artnet.extraction.statements import Standing
-from artnet.graph.folksonomy import label_of
+from artnet.graph.folksonomy import label_of, taggers_of
 from artnet.graph.search.authority import rank_items
 from artnet.graph.search.items import TAG, TITLE, remake_items
 from artnet.graph.terms import NAMES
@@ -100,10 +100,9 @@ def _said(sayings: Sayings, pages: list[int]) -> Iterator[tuple[int, str, int, s
         elif predicate in _RANKS and isinstance(name := decode(value), Literal):
             yield page, subject[1:-1], _RANKS[predicate], squeeze(name.text), standing, 0
     for page, subject, node, standing in taggings:
-        said = nodes[page, node]
-        label, count = label_of(said.get(_LABEL, '""')), label_of(said.get(_TAGGERS, '""'))
-        if label and count.isdecimal() and len(count) < 16:
-            yield page, subject[1:-1], TAG, label, standing, int(count)
+        label, count = taggers_of(nodes[page, node])
+        if label:
+            yield page, subject[1:-1], TAG, label, standing, count
 
 
 def _copy_aliases(db: sqlite3.Connection, store: Store, since: int) -> set[str]:

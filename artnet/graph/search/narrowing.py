@@ -1,12 +1,9 @@
 """One sense of a word, as in ``mouse (animal)``, told from the others by the words around it."""
 
-import math
-from functools import lru_cache
-
+from artnet.graph.folksonomy.senses import speaks_for
 from artnet.graph.search.items import Contents
 from artnet.graph.search.query import Clause
 from artnet.graph.search.snippets import passages
-from artnet.semantics.disambiguation import _signature as signature
 from artnet.semantics.disambiguation import choose_senses
 from artnet.semantics.keywords import Keyword
 from artnet.semantics.wordnet import wordnet
@@ -32,7 +29,7 @@ class Sense:
         near = passages(contents.text, self.clause.terms)
         around = set(wordnet().terms(" ".join([*contents[:3], *near]))) - self._own
         own, rival = (
-            max(sum(_speaks_for(sense, term) for term in around) for sense in senses)
+            max(sum(speaks_for(sense, term) for term in around) for sense in senses)
             for senses in (self.wanted, self._rivals)
         )
         own += 0.3 * len(self._told & around)
@@ -54,19 +51,3 @@ def read_sense(clause: Clause) -> Sense | None:
     wanted = [sense for sense in senses if sense in chosen]
     rivals = [sense for sense in senses[:12] if sense not in chosen]
     return Sense(clause, wanted, rivals) if wanted and rivals else None
-
-
-@lru_cache(maxsize=100_000)
-def _speaks_for(sense: int, term: str) -> float:
-    """A word speaks for a sense if it, or its definition, is among the words around that sense."""
-    vector = signature(sense)
-    return vector.get(term, 0.0) + sum(w * vector.get(word, 0.0) for word, w in _definition(term))
-
-
-@lru_cache(maxsize=20_000)
-def _definition(term: str) -> tuple[tuple[str, float], ...]:
-    net = wordnet()
-    senses = net.entry_senses(term, "noun")[:2]
-    weights = {word: net.idf(word) for sense in senses for word in net.gloss(sense)}
-    length = math.hypot(*weights.values())
-    return tuple((word, weight / length) for word, weight in sorted(weights.items()))
