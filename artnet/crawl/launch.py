@@ -14,6 +14,7 @@ from scrapy.utils.misc import load_object
 
 from artnet.crawl.progress import Progress, Screen
 from artnet.crawl.run import Run
+from artnet.crawl.setup import leave_out
 
 # Stock components with nothing to do where every request is ArtNet's own and sets its own headers.
 # Each would still be imported, and called for every page.
@@ -60,7 +61,7 @@ def launch_alone(spider: str, arguments: Mapping[str, Any], *, verbose: bool = F
     settings.set("LOG_VERSIONS", [])
     settings.set("REACTOR_THREADPOOL_MAXSIZE", 32)
     for name, components in _IDLE.items():
-        settings.set(name, dict.fromkeys(components))
+        leave_out(settings, name, *components)
     if sys.stderr.isatty() and not verbose:
         settings["EXTENSIONS"][Progress] = 0
     process = AsyncCrawlerProcess(settings)

@@ -21,10 +21,10 @@ _DEFAULTS = {
     "TELNETCONSOLE_ENABLED": False,
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
 }
+_STOCK_COOKIES = "scrapy.downloadermiddlewares.cookies.CookiesMiddleware"
 _COMPONENTS: dict[str, dict[str, int | str | None]] = {
     "DOWNLOADER_MIDDLEWARES": {
         "artnet.crawl.cookies.Cookies": 700,
-        "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
         "artnet.crawl.middlewares.AddressGuard": 760,
         "artnet.crawl.middlewares.Arrivals": 950,
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
@@ -54,10 +54,19 @@ def configure(settings: BaseSettings) -> None:
     for name, value in _DEFAULTS.items():
         if chosen(settings, name) is None:
             settings.set(name, value, "spider")
+    leave_out(settings, "DOWNLOADER_MIDDLEWARES", _STOCK_COOKIES)
     for name, components in _COMPONENTS.items():
         # One above the priority that they had, or Scrapy puts the project's own back.
         priority = max((settings.getpriority(name) or 0) + 1, SETTINGS_PRIORITIES["spider"])
         settings.set(name, {**components, **settings.getdict(name)}, priority)
+
+
+def leave_out(settings: BaseSettings, name: str, *components: str) -> None:
+    """Remove stock components. Scrapy would still import one that is only set to None."""
+    base = settings[f"{name}_BASE"]
+    for component in components:
+        if component in base:
+            del base[component]
 
 
 def chosen(settings: BaseSettings, name: str) -> object:
