@@ -30,7 +30,8 @@ from artnet.web.urls import normalise
 from benchmarks import encyclopedia
 from benchmarks.encyclopedia import ORIGIN, Task
 
-IN_FLIGHT = 8
+IN_FLIGHT = 1
+"""As in a real focused crawl of one host."""
 
 
 @dataclass(frozen=True)

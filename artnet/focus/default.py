@@ -1,12 +1,218 @@
-"""The default strategy."""
+"""The default strategy: two logistic regressions on what is known of a link."""
 
-from artnet.focus.strategy import Candidate, Strategy, Visit
+import heapq
+import math
+import re
+from collections.abc import Mapping, Sequence
+from operator import mul
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from artnet.focus.experience import Experience
+from artnet.focus.labels import Label, Labeller
+from artnet.focus.strategy import Candidate, Notes, Option, Strategy, Visit
+from artnet.semantics.terms import rarity, term_weights
+from artnet.semantics.topic import Topic
+from artnet.web.page import Page
+
+
+class Clues(NamedTuple):
+    """What is known of a link, as numbers. See :meth:`Default.clues`."""
+
+    constant: float
+    # Its words
+    closeness: float
+    log_closeness: float
+    head: float
+    verdict: float
+    lift: float
+    traffic: float
+    whole_lift: float
+    whole_traffic: float
+    # Where it stands
+    context: float
+    context_pull: float
+    neighbours: float
+    # The pages that link to it
+    parents: float
+    unknown_name: float
+    parent_pull: float
+    support: float
+    strangers: float
+    # What the crawl has learnt
+    harvest: float
+    learnt_words: float
+    familiar: float
+    kind_surprise: float
+    parent_surprise: float
+
+
+# Fitted by scripts/fit_default.py.
+ON_TOPIC = Clues(
+    -3,
+    2,
+    0,
+    1.5,
+    0.3,
+    0.4,
+    -0.2,
+    0.4,
+    -0.4,
+    1,
+    0.4,
+    1.5,
+    1.5,
+    1.5,
+    1,
+    0.2,
+    -0.2,
+    -1,
+    1,
+    0.2,
+    1,
+    1.5,
+)
+LEADS_ON = Clues(0, 2, 0, 0, 0, 0.2, 0, 0, 0, 0.5, 0.1, 0, 0, 1, 0.5, 0.1, 0, -3, 0, 0.2, 0, 1)
+
+DETOUR = 0.5
+"""What a page that leads to new pages on the topic is worth, beside one that is on it."""
+SHAPE = 3.0
+"""The weight of the surprise in URLs of a link's shape, which one site cannot be used to fit."""
+_PARENTS = 5
+_CONTEXTS = 300
+"""Reading a context is the dear part, so a page's later links go by their page's relevance."""
+_LEARNT = 40
+_VARIABLE = re.compile(r"\d+|(?<=/)[^/:?]*(?=/?(?:\?|$))|(?<=[:=])[^/&]+")
 
 
 class Default(Strategy):
-    """Scores a link by its anchor's closeness to the topic and by the pages that lead to it."""
+    """Fetches the links most likely to be on the topic, or to lead to it.
+
+    It weighs a link's words through WordNet, the text around it, the pages that link to it, and
+    how similar links have turned out so far.
+    """
+
+    def __init__(
+        self,
+        topic: Topic,
+        options: Mapping[str, Option] | None = None,
+        examples: Sequence[Page] = (),
+    ) -> None:
+        super().__init__(topic, options, examples)
+        self._labeller = Labeller(topic)
+        self._experience = Experience()
+        self._places: dict[str, int] = {}
+        self._closeness: list[float] = []
+        self._pull = 0.0
+
+    def read(self, visit: Visit) -> None:
+        text, on_topic = f"{visit.page.title}\n{visit.page.text}", _on_topic(visit.relevance)
+        self._experience.read(term_weights(text), on_topic)
+        if notes := visit.notes:
+            traits = [*_kinds(self._label(notes)), *notes["sources"], _shape(visit.url), ""]
+            self._experience.surprised(traits, on_topic - notes["expected"])
+        self._pull = self._labeller.pull(text)
+        self._places = {link.url: place for place, link in enumerate(visit.links)}
+        self._closeness = [self._labeller.measure(link.anchor).best for link in visit.links]
 
     def score(self, link: Candidate, visit: Visit) -> float:
-        link.notes["parents"] = parents = link.notes.get("parents", 0) + 1
-        link.notes["relevance"] = relevance = link.notes.get("relevance", 0) + visit.relevance
-        return float(0.6 * self.topic.score(link.anchor) + 0.4 * relevance / (parents + 1))
+        notes, place = link.notes, self._places[link.url]
+        context = link.context if place < _CONTEXTS else ""
+        near = self._closeness[max(0, place - 2) : place] + self._closeness[place + 1 : place + 3]
+        # The fewer words stand around a link, the more its page has to speak for it.
+        trust = len(context) / (len(context) + 50)
+        sums = {
+            "parents": 1,
+            "on_topic": _on_topic(visit.relevance),
+            "support": _on_topic(visit.relevance) / len(visit.links),
+            "parent_pull": self._pull,
+            "context": self.topic.score(context) + (1 - trust) * visit.relevance,
+            "context_pull": self._labeller.pull(context) + (1 - trust) * self._pull,
+            "neighbours": sum(near) / max(len(near), 1),
+        }
+        notes["words"] = self._labeller.words_of(link.link, notes.get("words", ""))
+        notes.update({key: round(notes.get(key, 0) + value, 4) for key, value in sums.items()})
+        notes["sources"] = [*notes.get("sources", ()), f"{crc32(visit.url.encode()):x}"][-_PARENTS:]
+        return self.rescore(link.url, notes)
+
+    def rescore(self, url: str, notes: Notes) -> float:
+        clues = self.clues(notes)
+        odds = sum(map(mul, ON_TOPIC, clues))
+        surprises = sum(map(mul, ON_TOPIC[-2:], clues[-2:]))
+        notes["expected"] = round(_chance(odds - surprises), 4)
+        surprise = self._experience.surprise
+        shape = SHAPE * (surprise([_shape(url)]) - surprise([""]))
+        leads_on = _chance(sum(map(mul, LEADS_ON, clues)) + shape)
+        return round((_chance(odds + shape) + DETOUR * leads_on) / (1 + DETOUR), 6)
+
+    def clues(self, notes: Notes) -> Clues:
+        """Return what the regressions weigh."""
+        label, count, experience = self._label(notes), notes["parents"], self._experience
+        parents = notes["on_topic"] / (count + 0.5)
+        learnt = [experience.terms.excess(term, experience.harvest) for term in label.terms]
+        seen = min(map(experience.terms.weight, label.terms), default=0.0)
+        return Clues(
+            constant=1.0,
+            closeness=label.mean,
+            log_closeness=math.log(label.mean + 0.03),
+            head=label.head,
+            verdict=label.whole * math.log(label.best + 0.03),
+            lift=label.lift,
+            traffic=label.traffic,
+            whole_lift=label.whole * label.lift,
+            whole_traffic=label.whole * label.traffic,
+            context=math.log(notes["context"] / count + 0.03),
+            context_pull=math.log(notes["context_pull"] / count + 0.05),
+            neighbours=notes["neighbours"] / count,
+            parents=parents,
+            unknown_name=label.unknown * parents,
+            parent_pull=math.log(notes["parent_pull"] / count + 0.05),
+            support=math.log(notes["support"] + 0.003),
+            strangers=math.log1p(max(0.0, count - notes["on_topic"])),
+            harvest=experience.harvest,
+            learnt_words=sum(learnt) / max(len(learnt), 1),
+            familiar=(1 - label.best) * math.log(seen / (experience.pages + 5) + 0.01),
+            kind_surprise=experience.surprise(_kinds(label)),
+            parent_surprise=experience.surprise(notes["sources"]),
+        )
+
+    def save(self) -> Any:
+        return self._experience.save()
+
+    def restore(self, state: Any) -> None:
+        self._experience.restore(state)
+
+    def learnt(self) -> Mapping[str, Mapping[str, float]]:
+        """The terms most peculiar to the pages on the topic, under its weightiest concept."""
+        terms, usual = self._experience.terms, min(self._experience.harvest, 0.5)
+        scores = {
+            term: terms.excess(term, usual, doubt=5) / (1 - usual)
+            for term in terms.sums
+            if terms.weight(term) >= 3 and rarity(term) >= 4 and term not in self.topic.words
+        }
+        best = heapq.nlargest(_LEARNT, scores, key=scores.__getitem__)
+        given = self.topic.ontology.given
+        concept = max(given, key=given.__getitem__, default=None)
+        return {concept: {t: scores[t] / 2 for t in best if scores[t] > 0.2}} if concept else {}
+
+    def _label(self, notes: Notes) -> Label:
+        return self._labeller.measure(notes["words"])
+
+
+def _on_topic(relevance: float) -> float:
+    """Sharpen a relevance into the chance that the page is on the topic."""
+    return relevance**3 / (relevance**3 + (1 - relevance) ** 3)
+
+
+def _chance(log_odds: float) -> float:
+    return 0.5 + math.tanh(log_odds / 2) / 2
+
+
+def _kinds(label: Label) -> list[str]:
+    return [f"#{sense}" for sense in label.kinds]
+
+
+def _shape(url: str) -> str:
+    """``/wiki/Talk:Owl`` and ``/wiki/Talk:Gull`` have one shape, and ``/wiki/Owl`` another."""
+    slash = url.find("/", 8)
+    return url[:slash] + _VARIABLE.sub("*", url[slash:])[:100]

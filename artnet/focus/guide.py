@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
+from html import escape
 from typing import NamedTuple
 
 from artnet.errors import ArtNetError
@@ -13,10 +14,12 @@ from artnet.focus import find_strategy, read_options
 from artnet.focus.strategy import Candidate, Notes, Option, Strategy, Visit
 from artnet.semantics.topic import Topic
 from artnet.store import Store
+from artnet.web.links import Link
 from artnet.web.page import Page
 
-STATE = "focus"
-"""The key under which the store keeps a focused crawl's settings and model."""
+SETTINGS = "focus"
+MODEL = "focus.model"
+"""The keys under which the store keeps a crawl's settings, and what its strategy has learnt."""
 FAIR_START = 3
 """So many of each seed's links go first, so that one good seed cannot starve the others."""
 RESCORE_EVERY = 8
@@ -55,23 +58,28 @@ class Guide:
         self.strategy: Strategy = kind(topic, given, examples)
         self._store = store
         self._name = strategy
-        described = json.dumps([topic.words, strategy, given], sort_keys=True)
-        self._plan = blake2b(described.encode(), digest_size=3).hexdigest()
-        self._settings = {
-            "plan": self._plan,
-            "topic": topic.text,
-            "strategy": strategy,
-            "options": given,
-        }
+        described = json.dumps([topic.name, strategy, given], sort_keys=True)
+        self.plan = blake2b(described.encode(), digest_size=3).hexdigest()
         self._visits = 0
-        saved = store.state.get(STATE, {})
-        if saved.get("plan") != self._plan:
+        if store.state.get(SETTINGS, {}).get("plan") == self.plan:
+            if (model := store.state.get(MODEL)) is not None:
+                self.strategy.restore(model)
+        else:
+            self._rank_afresh()
             self._save()
-        elif saved["model"] is not None:
-            self.strategy.restore(saved["model"])
+            path = topic.own_ontology and topic.own_ontology.path
+            settings = {
+                "plan": self.plan,
+                "strategy": strategy,
+                "options": given,
+                "name": topic.name,
+            }
+            store.state.set(
+                SETTINGS, settings | {"topic": str(path or topic.text), "examples": topic.examples}
+            )
 
     def visit(self, reading: Reading, urls: Iterable[str]) -> None:
-        """Learn from a page, and revise the priorities of its ``urls``, which are in the frontier."""
+        """Learn from a page, and revise the priorities of its ``urls`` in the frontier."""
         wanted = set(urls)
         links = {link.url: link for link in reversed(reading.links) if link.url in wanted}
         record = self._store.pages.get(reading.address)
@@ -80,7 +88,7 @@ class Guide:
                 reading.address,
                 reading.page,
                 reading.relevance or 0.0,
-                read_evidence(record.notes if record else None, self._plan).notes,
+                read_evidence(record.notes if record else None, self.plan).notes,
                 record.depth if record else 0,
                 list(reversed(links.values())),
                 reading.facts,
@@ -92,12 +100,22 @@ class Guide:
             and type(self.strategy).rescore is not Strategy.rescore
         ):
             self._rescore()
-        if self._visits % SAVE_EVERY == 0:
+        if self._visits % SAVE_EVERY == 0 or self.strategy.unsaved:
             self._save()
 
     def close(self) -> None:
         """Keep what the strategy has learnt, for the crawl that goes on from here."""
         self._save()
+
+    def _rank_afresh(self) -> None:
+        """Order a frontier that was left by another topic or strategy, from what the store kept."""
+        pages, topic = self._store.pages, self.strategy.topic
+        for record, links in pages.link_graph():
+            title, text = escape(record.title or ""), escape(pages.text(record.id) or "")
+            page = Page(f"<title>{title}</title><p>{text}", record.url)
+            relevance = topic.score(f"{page.title}\n{page.text}")
+            found = [Link(url, anchor) for url, anchor in dict(links).items()]
+            self._rank(Visit(record.url, page, relevance, {}, record.depth, found, ()))
 
     def _rank(self, visit: Visit) -> None:
         self.strategy.read(visit)
@@ -105,7 +123,7 @@ class Guide:
         evidence, priorities = {}, {}
         for link in visit.links:
             if link.url in waiting:
-                evidence[link.url] = read_evidence(waiting[link.url], self._plan)
+                evidence[link.url] = read_evidence(waiting[link.url], self.plan)
                 candidate = Candidate(link, evidence[link.url].notes)
                 priorities[link.url] = self.strategy.score(candidate, visit)
         priorities = {url: self._checked(priority) for url, priority in priorities.items()}
@@ -119,7 +137,7 @@ class Guide:
     def _rescore(self) -> None:
         rows = []
         for url, old, text in self._store.ranking.best(RESCORED):
-            evidence = read_evidence(text, self._plan)
+            evidence = read_evidence(text, self.plan)
             if evidence.notes and not evidence.favoured and old >= 0:
                 priority = self.strategy.rescore(url, evidence.notes)
                 if priority is not None and priority != old:
@@ -127,13 +145,15 @@ class Guide:
         self._store.ranking.rank(rows)
 
     def _row(self, url: str, priority: float, evidence: Evidence) -> tuple[str, float, str]:
+        return url, 1.0 if evidence.favoured else priority, self._encode(evidence)
+
+    def _encode(self, value: object) -> str:
         try:
-            text = json.dumps(evidence, separators=(",", ":"))
+            return json.dumps(value, separators=(",", ":"))
         except (TypeError, ValueError) as error:
             raise ArtNetError(
-                f"The notes of the strategy '{self._name}' must be JSON: {error}"
+                f"What the strategy '{self._name}' notes and saves must fit JSON: {error}"
             ) from error
-        return url, 1.0 if evidence.favoured else priority, text
 
     def _checked(self, priority: float) -> float:
         try:
@@ -146,4 +166,7 @@ class Guide:
         )
 
     def _save(self) -> None:
-        self._store.state.set(STATE, self._settings | {"model": self.strategy.save()})
+        model = self.strategy.save()
+        self._encode(model)
+        self._store.state.set(MODEL, model)
+        self.strategy.unsaved = False

@@ -66,6 +66,12 @@ class Strategy:
 
     defaults: ClassVar[Mapping[str, Option]] = {}
     """The options that ``--option KEY=VALUE`` can set. A value takes the type of its default."""
+    needs_topic: ClassVar[bool] = True
+    """Where false, a crawl may be started with no topic, and its pages then get no relevance."""
+    syntaxes: ClassVar[tuple[str, ...]] = ()
+    """Embedded syntaxes to read beside the usual ones, as a network file names them."""
+    unsaved = False
+    """Set it to have :meth:`save` called with this page. Otherwise that is done now and then."""
 
     def __init__(
         self,
@@ -102,3 +108,11 @@ class Strategy:
     def learnt(self) -> Mapping[str, Mapping[str, float]]:
         """Return the terms learnt for each concept's IRI, with weights from 0 to 1."""
         return {}
+
+    def finished(self) -> bool:
+        """Return true to end the crawl, since it has found all that it was after."""
+        return False
+
+    def report(self) -> Sequence[Mapping[str, object]]:
+        """Return rows, all with the same keys, for ``artnet focus`` to print at the end."""
+        return ()

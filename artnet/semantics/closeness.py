@@ -6,34 +6,27 @@ keeps "animal" and "Europe" far from birds however often they appear together.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from artnet.semantics.wordnet import wordnet
-
-Scores = NDArray[np.float64]
+from artnet.semantics.arrays import Scores, numbers, pairs, priors, totals
+from artnet.semantics.wordnet import Relation, wordnet
 
 KIND = 0.98
-DOMAIN = 0.9
-DERIVED = 0.8
-PART = 0.6
-WHOLE = 0.5
+"""The share of its hypernym's score that a sense has."""
+SHARES: Mapping[Relation, float] = {"derived": 0.8, "domains": 0.9, "wholes": 0.6, "parts": 0.5}
+"""The same for the other relations, which are followed once."""
+KIN = 0.4
+"""The greatest share that goes up to a hypernym, and so to a sense's siblings."""
+SECOND_HAND = 0.7
+"""The discount on what a sense gets from one that was itself reached through a gloss."""
 GLOSS = 0.7
-GLOSS_LENGTH = 0.3
-USAGE = 0.9
-USAGE_PRIOR = 3.0
-UP = 0.35
-UPW = 2.5
-FAVOUR = 1.0
-SMOOTH = 1.0
-PROPER = 3.0
-ROUNDS = 2
-SECOND = 0.7
-GPOW = 1.0
+USAGE = 1.4
+FAVOUR = 6.0
+"""How much likelier a word is to have its topical sense here than in texts at large."""
 
 
 class Closeness(NamedTuple):
@@ -45,41 +38,44 @@ class Closeness(NamedTuple):
     capital: Scores
     """For an entry written with a capital, which may be a name."""
 
+    def of(self, term: str) -> float | None:
+        """Return a term's score, or None if WordNet lacks it."""
+        entry = term.lower()
+        row = wordnet().rows.get(entry)
+        return None if row is None else float((self.common if entry == term else self.capital)[row])
 
-class _Pairs(NamedTuple):
-    """A column of lists, as two arrays: each value with its row."""
+    def breadth(self, power: float) -> float:
+        """Return the mean of a power of the scores over English at large, as the glosses use it."""
+        documents = numbers("documents")
+        return float((documents * self.capital**power).sum() / documents.sum())
 
-    rows: NDArray[np.intp]
-    values: NDArray[np.intp]
 
+def closeness(
+    seeds: Mapping[int, float], own: Mapping[str, float], homonyms: Iterable[str] = ()
+) -> Closeness:
+    """Spread the weights of a topic's senses, and of its ``own`` words, over all of WordNet.
 
-def closeness(seeds: Mapping[int, float], known: Mapping[str, float]) -> Closeness:
-    """Spread the weights of a topic's senses, and of its own words, over all of WordNet."""
+    ``homonyms`` count for nothing in a gloss, where they may well have another sense.
+    """
     net = wordnet()
-    scores = np.zeros(len(net))
-    given = np.zeros(len(net.entries))
-    for entry, weight in known.items():
-        if entry in net.rows:
-            given[net.rows[entry]] = weight
+    scores, given = np.zeros(len(net)), np.zeros(len(net.entries))
     for sense, weight in _with_kin(seeds).items():
         scores[sense] = weight
+    for entry in own.keys() & net.rows.keys():
+        given[net.rows[entry]] = own[entry]
     _inherit(scores)
-    for relation, share in (
-        ("derived", DERIVED),
-        ("domains", DOMAIN),
-        ("wholes", PART),
-        ("parts", WHOLE),
-    ):
+    for relation, share in SHARES.items():
         _draw(scores, relation, share)
     _inherit(scores)
-    for n in range(ROUNDS):
-        entries = np.maximum(_expected(scores, None), given)
-        scores = np.maximum(scores, _by_gloss(entries) * SECOND**n)
-        _draw(scores, "derived", DERIVED * SECOND)
-        _draw(scores, "domains", DOMAIN * SECOND)
+    for discount in (1.0, SECOND_HAND):
+        entries = np.maximum(_by_senses(scores, None), given)
+        entries[[net.rows[entry] for entry in homonyms if entry in net.rows]] = 0
+        scores = np.maximum(scores, discount * _by_gloss(entries))
+        for relation in ("derived", "domains"):
+            _draw(scores, relation, SHARES[relation] * SECOND_HAND)
         _inherit(scores)
     least = np.maximum(given, _by_usage(scores))
-    common, capital = (np.maximum(_expected(scores, case), least) for case in (False, True))
+    common, capital = (np.maximum(_by_senses(scores, case), least) for case in (False, True))
     return Closeness(scores, common, capital)
 
 
@@ -87,65 +83,52 @@ def _with_kin(seeds: Mapping[int, float]) -> dict[int, float]:
     """Add what is above each seed, by Resnik's measure: rodents for mice, but not animals."""
     net, weights = wordnet(), dict(seeds)
     for sense, weight in seeds.items():
+        if weight <= KIN:
+            continue
         for above, steps in net.closure(sense, "hypernyms").items():
             resnik = net.information(above) / math.log(net.count(net.part(above)))
-            share = min(0.6, (resnik - UP) * UPW) ** steps if resnik > UP else 0.0
+            share = min(KIN, max(0.0, 2.5 * (resnik - 0.35))) ** steps
             weights[above] = max(weights.get(above, 0.0), weight * share)
     return weights
 
 
-def _draw(scores: Scores, relation: str, share: float) -> bool:
+def _draw(scores: Scores, relation: Relation, share: float) -> None:
     """Raise each sense to a share of the best that the relation leads it to."""
-    rows, values = _pairs(relation)
-    offered = scores[values] * share
-    raised = offered > scores[rows]
-    np.maximum.at(scores, rows[raised], offered[raised])
-    return bool(raised.any())
+    senses, others = pairs(relation)
+    np.maximum.at(scores, senses, share * scores[others] * _narrowness()[senses])
 
 
 def _inherit(scores: Scores) -> None:
-    while _draw(scores, "hypernyms", KIND):
-        pass
+    senses, hypernyms = pairs("hypernyms")
+    while (raised := KIND * scores[hypernyms] > scores[senses]).any():
+        np.maximum.at(scores, senses[raised], KIND * scores[hypernyms[raised]])
 
 
-def _expected(scores: Scores, capital: bool | None) -> Scores:
+def _by_senses(scores: Scores, capital: bool | None) -> Scores:
     """Score each entry by its senses, each as likely as it is common and fits the topic."""
-    rows, senses = _pairs("senses")
+    rows, senses = pairs("senses")
     found = scores[senses]
-    odds = _priors(capital) * (1 + FAVOUR * found)
-    return np.bincount(rows, odds * found) / np.bincount(rows, odds)
+    odds = priors(capital) * (1 + FAVOUR * found)
+    return totals(rows, odds * found) / totals(rows, odds)
 
 
 def _by_gloss(entries: Scores) -> Scores:
-    senses, rows = _pairs("glosses")
-    count = len(wordnet())
-    evidence = np.bincount(senses, (entries**GPOW)[rows], count)
-    lengths = np.maximum(np.bincount(senses, minlength=count), 3) / 3
-    return 1 - np.exp(-GLOSS * evidence / lengths**GLOSS_LENGTH)
+    """Score each sense by the words that define it. One close word says more than several vague."""
+    senses, rows = pairs("glosses")
+    evidence = totals(senses, (entries**1.7)[rows], len(wordnet()))
+    lengths = np.maximum(numbers("glosses.sizes") / 3, 1) ** 0.3
+    return _narrowness() * (1 - np.exp(-GLOSS * evidence / lengths))
 
 
 def _by_usage(scores: Scores) -> Scores:
     """Score each entry by the senses that it helps to define: "plumage" is said of birds."""
-    senses, rows = _pairs("glosses")
+    senses, rows = pairs("glosses")
     count = len(wordnet().entries)
-    uses = np.bincount(rows, minlength=count)
-    return USAGE * np.bincount(rows, scores[senses], count) / (uses + USAGE_PRIOR)
+    mean = totals(rows, scores[senses], count) / (np.bincount(rows, minlength=count) + 3)
+    return np.minimum(USAGE * mean, 1.0)
 
 
 @cache
-def _priors(capital: bool | None) -> Scores:
-    table = wordnet().table
-    counts, proper = (np.array(table.numbers(name), float) for name in ("counts", "proper"))
-    rows, _ = _pairs("senses")
-    ranks = np.arange(len(rows)) - np.searchsorted(rows, rows)
-    priors: Scores = counts + SMOOTH / (1 + ranks)
-    if capital is None:
-        return priors
-    return priors * np.where(proper, PROPER if capital else 0.02, 1.0)
-
-
-@cache
-def _pairs(column: str) -> _Pairs:
-    table = wordnet().table
-    sizes, values = (np.array(table.numbers(n), np.intp) for n in (f"{column}.sizes", column))
-    return _Pairs(np.repeat(np.arange(len(sizes)), sizes), values)
+def _narrowness() -> Scores:
+    """A broad sense takes little from its neighbours, since all its kinds would inherit that."""
+    return (1 + (numbers("subsumed") - 1) / 30) ** -0.7

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from artnet.semantics.closeness import closeness
 from artnet.semantics.keywords import Keyword
 from artnet.semantics.similarity import sense_similarity
 from artnet.semantics.wordnet import Relation, wordnet
@@ -12,12 +13,14 @@ from artnet.semantics.words import words
 Odds = dict[int, float]
 
 COMPANY = 25.0
-CONTEXT = 40.0
-PRIOR = 0.8
-RESNIK = 0.15
+"""How far the fit with the other keywords outweighs a sense's frequency."""
 KEEP = 0.3
+"""A sense is kept beside the likeliest if it is at least this likely in proportion."""
+POOR_FIT = 0.15
+"""Where no sense fits a keyword's context this well, WordNet lacks the one that is meant."""
 MOST_SENSES = 12
-NEIGHBOURS: Mapping[Relation, float] = {
+_PARTS = {"noun": 1.0, "adjective": 0.5, "verb": 0.002, "adverb": 0.002}
+_NEIGHBOURS: Mapping[Relation, float] = {
     "hypernyms": 0.6,
     "domains": 1.0,
     "wholes": 0.5,
@@ -30,26 +33,22 @@ NEIGHBOURS: Mapping[Relation, float] = {
 
 def choose_senses(keywords: Sequence[Keyword]) -> list[Odds]:
     """Return each keyword's likely senses: 1 for the likeliest, and less for near rivals."""
-    priors = [{k.sense: 1.0} if k.sense is not None else _prior(k.term) for k in keywords]
-    beliefs = priors
+    beliefs = priors = [_prior(keyword) for keyword in keywords]
     for _ in range(3):
+        company = [(k.weight, belief) for k, belief in zip(keywords, beliefs, strict=True)]
         beliefs = [
-            _belief(
-                keyword,
-                prior,
-                [(k.weight, b) for k, b in zip(keywords, beliefs, strict=True) if k is not keyword],
-            )
-            for keyword, prior in zip(keywords, priors, strict=True)
+            prior if keyword.told else _belief(prior, company[:at] + company[at + 1 :])
+            for at, (keyword, prior) in enumerate(zip(keywords, priors, strict=True))
         ]
-    chosen = []
-    for belief in beliefs:
-        best = max(belief.values(), default=1.0)
-        chosen.append({sense: p / best for sense, p in belief.items() if p >= KEEP * best})
-    return chosen
+    tops = [max(belief.values(), default=1.0) for belief in beliefs]
+    return [
+        {sense: p / top for sense, p in belief.items() if p >= KEEP * top}
+        for belief, top in zip(beliefs, tops, strict=True)
+    ]
 
 
 def support(sense: int, others: Sequence[tuple[float, Odds]]) -> float:
-    """Return how well a sense fits other keywords' senses, on average."""
+    """Return how well a sense fits the senses of other weighted keywords, on average."""
     total = sum(weight for weight, _ in others)
     fits = (weight * p * relatedness(sense, s) for weight, odds in others for s, p in odds.items())
     return sum(fits) / total if total else 0.0
@@ -58,40 +57,55 @@ def support(sense: int, others: Sequence[tuple[float, Odds]]) -> float:
 @lru_cache(maxsize=50_000)
 def relatedness(first: int, second: int) -> float:
     """Return how much two senses have to do with each other, by the words around them."""
-    one, other = _signature(first), _signature(second)
-    cosine = sum(one[term] * other[term] for term in sorted(one.keys() & other.keys()))
-    return cosine + RESNIK * sense_similarity(first, second) ** 2
+    one, other = signature(first), signature(second)
+    cosine = math.fsum(one[term] * other[term] for term in one.keys() & other.keys())
+    return cosine + 0.15 * sense_similarity(first, second) ** 2
 
 
-def _belief(keyword: Keyword, prior: Odds, others: Sequence[tuple[float, Odds]]) -> Odds:
-    contexts = [_prior(term) for term in keyword.context]
-    scores = {}
-    for sense, p in prior.items():
-        fit = COMPANY * support(sense, others)
-        if contexts:
-            told = sum(_told(sense, context) for context in contexts)
-            scores[sense] = 0.3 * math.log(p) + fit + CONTEXT * told
-        else:
-            scores[sense] = PRIOR * math.log(p) + fit
-    top = max(scores.values(), default=0.0)
-    return _normalised({sense: math.exp(score - top) for sense, score in scores.items()})
+def _belief(prior: Odds, others: Sequence[tuple[float, Odds]]) -> Odds:
+    return _normalised(
+        {s: p**0.8 * math.exp(COMPANY * support(s, others)) for s, p in prior.items()}
+    )
 
 
-def _told(sense: int, context: Odds) -> float:
-    """A context most often says what the thing is, as in ``crane (bird)``."""
-    above = wordnet().closure(sense, "hypernyms")
-    fits = ((relatedness(sense, s) + 0.5 * (s in above)) * p**0.25 for s, p in context.items())
-    return max(fits, default=0.0)
+def _prior(keyword: Keyword) -> Odds:
+    if keyword.sense is not None:
+        return {keyword.sense: 1.0}
+    return _in_context(keyword) if keyword.context else _by_frequency(keyword.term)
 
 
-def _prior(term: str) -> Odds:
+def _in_context(keyword: Keyword) -> Odds:
+    """All the senses that fit count alike: ``bass (fish)`` is several fishes. There may be none."""
     net = wordnet()
-    counts = net.counts(term)
-    odds: Odds = {}
-    for rank, (sense, count) in enumerate(counts.items()):
-        odds[sense] = (count + 1 / (1 + rank) ** 0.5) * {"noun": 1, "adjective": 0.5}.get(
-            net.part(sense), 0.002
+    context = {
+        sense: math.sqrt(p / max(odds.values()))
+        for odds in map(_by_frequency, keyword.context)
+        for sense, p in odds.items()
+    }
+    if not context:
+        return _by_frequency(keyword.term)
+    close = closeness(context, dict.fromkeys(keyword.context, 1.0), [keyword.term]).senses
+    counts = net.counts(keyword.term)
+
+    def fit(sense: int) -> float:
+        kind_of = max(context.get(above, 0.0) for above in net.closure(sense, "hypernyms"))
+        akin = max(
+            p * (2 * relatedness(sense, other) + 2 * sense_similarity(sense, other) ** 2)
+            for other, p in context.items()
         )
+        return float(close[sense] + kind_of / 2 + akin) * (1 + math.log1p(counts[sense]) / 5)
+
+    fits = {sense: fit(sense) for sense in net.entry_senses(keyword.term, "noun") or counts}
+    least = max(POOR_FIT, 0.55 * max(fits.values(), default=0.0))
+    return _normalised({sense: 1.0 for sense in fits if fits[sense] >= least})
+
+
+def _by_frequency(term: str) -> Odds:
+    net = wordnet()
+    odds = {
+        sense: (count + (1 + rank) ** -0.5) * _PARTS[net.part(sense)]
+        for rank, (sense, count) in enumerate(net.counts(term).items())
+    }
     return _normalised({s: odds[s] for s in sorted(odds, key=lambda s: -odds[s])[:MOST_SENSES]})
 
 
@@ -101,7 +115,7 @@ def _normalised(odds: Odds) -> Odds:
 
 
 @lru_cache(maxsize=2_000)
-def _signature(sense: int) -> dict[str, float]:
+def signature(sense: int) -> dict[str, float]:
     """The words of a sense and its neighbours, as a unit vector."""
     net = wordnet()
     counts: dict[str, float] = {}
@@ -112,11 +126,11 @@ def _signature(sense: int) -> dict[str, float]:
             counts[term] = counts.get(term, 0.0) + weight
 
     add(sense, 1.0)
-    for relation, weight in NEIGHBOURS.items():
+    for relation, weight in _NEIGHBOURS.items():
         others = net.related(sense, relation)
-        others = others[:: 1 + len(others) // 40]
-        for other in others:
-            add(other, weight / math.sqrt(len(others)))
+        sample = others[:: 1 + len(others) // 40]
+        for other in sample:
+            add(other, weight / math.sqrt(len(sample)))
     for above, steps in net.closure(sense, "hypernyms").items():
         if steps > 1:
             add(above, 0.5 / steps)

@@ -11,9 +11,9 @@ from artnet.semantics.terms import term_weights
 from artnet.semantics.wordnet import wordnet
 from artnet.semantics.words import STOP_WORDS, words
 
-DETAIL = 0.8
+DETAIL = 0.92
 """The weight of what follows the colon in ``birds: feathers, nests``."""
-COMPOUND = 0.7
+COMPOUND = 0.85
 """What is left of a word's weight where it is only half of a name: ``religious leaders``."""
 FROM_EXAMPLES = 20
 
@@ -32,6 +32,11 @@ class Keyword:
     """The terms in brackets after it, which tell its sense."""
     sense: int | None = None
     """Its sense, where the topic names that outright."""
+
+    @property
+    def told(self) -> bool:
+        """Whether the user has said which sense is meant."""
+        return bool(self.context) or self.sense is not None
 
 
 def read_description(text: str) -> list[Keyword]:

@@ -1,56 +1,79 @@
-"""What each English term says for a topic."""
+"""What each English term says for a topic that is given as keywords."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from artnet.semantics.closeness import closeness
-from artnet.semantics.disambiguation import choose_senses, support
+from artnet.semantics.disambiguation import Odds, choose_senses, support
+from artnet.semantics.homonyms import Homonym
 from artnet.semantics.keywords import Keyword
 from artnet.semantics.wordnet import wordnet
 
-CONTEXT = 0.3
-FIT = 0.1
-FITMIN = 0.3
-OWN = 0.5
-BROAD = 0.1
+POWER = 2.3
+"""A term's evidence is this power of its score, so that many vague words do not add up."""
+AS_WRITTEN = 0.5
+"""The least share of its weight that a keyword keeps in a text, whatever else it may mean."""
+GOOD_FIT = 0.1
+"""The relatedness to the other keywords at which a detail keeps all its weight."""
 
 
 class Lexicon:
     """Scores terms from 0 to 1 by their closeness to a topic's keywords."""
 
     def __init__(self, keywords: Sequence[Keyword]) -> None:
-        net = wordnet()
+        chosen = list(zip(keywords, choose_senses(keywords), strict=True))
+        weights = [_weight(keyword, senses, chosen) for keyword, senses in chosen]
         self.senses: dict[int, float] = {}
         """The senses that the keywords were taken to have, with their weights."""
-        self.known: dict[str, float] = {}
-        chosen = choose_senses(keywords)
-        weights = []
-        top = max((k.weight for k in keywords), default=1)
-        for keyword, senses in zip(keywords, chosen, strict=True):
-            others = [
-                (k.weight, c)
-                for k, c in zip(keywords, chosen, strict=True)
-                if k is not keyword and c
-            ]
-            weight = keyword.weight
-            if senses and others and keyword.sense is None and weight < 1:
-                fit = max(support(s, others) for s in senses)
-                weight *= min(1, FITMIN + fit / FIT * (1 - FITMIN))
-                size = max(net.table and net._subsumed[s] for s in senses)
-                weight *= max(1, size / 30) ** -BROAD
-            weights.append(weight)
-        top = max(weights, default=1)
-        for keyword, senses, weight in zip(keywords, chosen, weights, strict=True):
-            weight /= top
+        self._own: dict[str, float] = {}
+        self._homonyms: list[Homonym] = []
+        for (keyword, senses), weight in zip(chosen, weights, strict=True):
+            weight /= max(weights)
             for sense, share in senses.items():
-                self.senses[sense] = max(self.senses.get(sense, 0), weight * share)
-            self.known[keyword.term] = weight * (OWN if senses else 1)
-        self._closeness = closeness(self.senses, self.known)
-        self.score = lru_cache(maxsize=200_000)(self._score)
+                self.senses[sense] = max(self.senses.get(sense, 0.0), weight * share)
+            term = keyword.term
+            if keyword.told:
+                self._homonyms.append(Homonym(keyword, senses))
+            if term in wordnet().rows:
+                self._own[term] = weight if keyword.told else weight * AS_WRITTEN
+            else:  # WordNet cannot tell the forms of a word that it lacks.
+                self._own |= dict.fromkeys((term, f"{term}s", term.removesuffix("s")), weight)
+        homonyms = [
+            h.keyword.term for h in self._homonyms if len(wordnet().counts(h.keyword.term)) > 1
+        ]
+        self._closeness = closeness(self.senses, self._own, homonyms)
+        # Words of a broad topic turn up everywhere, so it takes more of them to show the subject.
+        self._enough = max(0.5 * math.sqrt(self._closeness.breadth(POWER)), 0.012)
+        self.score = lru_cache(maxsize=100_000)(self._score)
+        """Return a term's closeness to the topic."""
+
+    def evidence(self, shares: Mapping[str, float]) -> dict[str, float]:
+        """Return what each of a text's terms adds. A total of 1 shows that it is on the topic."""
+        score = self.score
+        beliefs = [homonym.belief(shares) for homonym in self._homonyms if homonym.is_in(shares)]
+        scale = max(beliefs, default=1.0) / self._enough
+        return {term: scale * share * score(term) ** POWER for term, share in shares.items()}
+
+    def sense(self, term: str) -> int | None:
+        """Return a term's noun sense that is closest to the topic, if that is why it is close."""
+        scores = self._closeness.senses
+        best = max(
+            wordnet().entry_senses(term.lower(), "noun"), key=scores.__getitem__, default=None
+        )
+        return (
+            best if best is not None and scores[best] >= max(0.3, 0.7 * self.score(term)) else None
+        )
 
     def _score(self, term: str) -> float:
-        entry = term.lower()
-        row = wordnet().rows.get(entry)
-        if row is None:
-            return self.known.get(entry, 0.0)
-        return float((self._closeness.common if entry == term else self._closeness.capital)[row])
+        return max(self._closeness.of(term) or 0.0, self._own.get(term.lower(), 0.0))
+
+
+def _weight(keyword: Keyword, senses: Odds, chosen: Sequence[tuple[Keyword, Odds]]) -> float:
+    """A detail weighs less if it is very broad, or has little to do with the other keywords."""
+    others = [(k.weight, odds) for k, odds in chosen if k is not keyword and odds]
+    if not senses or not others or keyword.sense is not None or keyword.weight == 1:
+        return keyword.weight
+    fit = min(1.0, max(support(sense, others) for sense in senses) / GOOD_FIT)
+    kinds = max(map(wordnet().subsumed, senses))
+    return keyword.weight * (0.3 + 0.7 * fit) * math.pow(max(1, kinds / 30), -0.1)

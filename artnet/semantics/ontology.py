@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from artnet.rdf.terms import Iri
@@ -64,8 +65,13 @@ class Ontology:
     """A graph of concepts. Each relation is known from both ends."""
 
     def __init__(
-        self, concepts: Iterable[Concept], relations: Iterable[tuple[Iri, Kind, Iri]] = ()
+        self,
+        concepts: Iterable[Concept],
+        relations: Iterable[tuple[Iri, Kind, Iri]] = (),
+        path: Path | None = None,
     ) -> None:
+        self.path = path
+        """The file that it was read from."""
         self.concepts = {concept.iri: concept for concept in concepts}
         self.relations: dict[Iri, dict[Iri, Kind]] = {iri: {} for iri in self.concepts}
         """For each concept, its neighbours and what each is to it."""
@@ -101,7 +107,7 @@ class Ontology:
         return reached
 
     def mentions(self, text: str) -> list[Mention]:
-        """Return the concepts that a text names, in order. Of labels that overlap, the longest wins."""
+        """Return the concepts that a text names, in order. Longer labels win over shorter."""
         # Each language's stemmer reads the whole text, so a label shared by several counts once.
         found: dict[Iri, list[int]] = {}
         for language, labels in self._labels.items():

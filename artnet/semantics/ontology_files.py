@@ -2,15 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
-import pyoxigraph
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
-from artnet.errors import InputError, nearest
-from artnet.files import read_bytes, read_text
+from artnet.errors import InputError
+from artnet.rdf.files import read_rdf
 from artnet.rdf.terms import Iri
 from artnet.rdf.vocabulary import ARTNET, DCTERMS, OWL, PREFIXES, RDF, RDFS, SKOS, shorten
 from artnet.semantics.ontology import Concept, Kind, Label, Ontology
@@ -18,183 +17,139 @@ from artnet.semantics.wordnet import wordnet
 from artnet.text import squeeze
 
 _XL = "http://www.w3.org/2008/05/skos-xl#"
-_OBO = "http://www.geneontology.org/formats/oboInOwl#"
 _LABELS = (
-    *(SKOS.prefLabel, f"{_XL}prefLabel", RDFS.label, SKOS.altLabel, f"{_XL}altLabel"),
-    *(SKOS.hiddenLabel, f"{_XL}hiddenLabel", f"{_OBO}hasExactSynonym"),
+    SKOS.prefLabel,
+    f"{_XL}prefLabel",
+    RDFS.label,
+    SKOS.altLabel,
+    f"{_XL}altLabel",
+    SKOS.hiddenLabel,
+    f"{_XL}hiddenLabel",
+    "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym",
 )
 _DESCRIPTIONS = (SKOS.definition, RDFS.comment, SKOS.scopeNote, DCTERMS.description)
 _CONCEPT_TYPES = {SKOS.Concept, OWL.Class, RDFS.Class, OWL.NamedIndividual}
+_SAME = (SKOS.exactMatch, SKOS.closeMatch, OWL.equivalentClass, OWL.sameAs)
 _RELATIONS: Mapping[str, Kind] = {
-    SKOS.exactMatch: "equivalent",
-    SKOS.closeMatch: "equivalent",
-    OWL.equivalentClass: "equivalent",
-    OWL.sameAs: "equivalent",
     SKOS.narrower: "narrower",
-    SKOS.narrowerTransitive: "narrower",
     SKOS.narrowMatch: "narrower",
     SKOS.broader: "broader",
-    SKOS.broaderTransitive: "broader",
     SKOS.broadMatch: "broader",
     RDFS.subClassOf: "broader",
     RDF.type: "broader",
 }
-_HIERARCHY = {SKOS.broader, SKOS.narrower, SKOS.related, RDFS.subClassOf}
+_HIERARCHY = (SKOS.broader, SKOS.narrower, SKOS.related, RDFS.subClassOf)
+_RESTRICTIONS = (OWL.someValuesFrom, OWL.allValuesFrom, OWL.hasValue)
 _BUILT_IN = tuple(PREFIXES[prefix] for prefix in ("owl", "rdf", "rdfs", "skos", "xsd"))
+_OUR_TERMS = (ARTNET.weight, ARTNET.relevance, ARTNET.matches)
+_WEIGHT = re.compile(r"[0-9]*\.?[0-9]+([eE][+-]?[0-9]+)?")
 
 Value = NamedNode | BlankNode | Literal
-Statements = dict[str, dict[str, list[Value]]]
+Relation = tuple[Iri, Kind, Iri]
+
+
+class _Statements:
+    """A file's statements, by subject and predicate."""
+
+    def __init__(self, quads: Iterable[Quad]) -> None:
+        self.about: dict[str, dict[str, list[Value]]] = {}
+        for quad in quads:
+            if isinstance(quad.subject, NamedNode | BlankNode) and isinstance(quad.object, Value):
+                said = self.about.setdefault(quad.subject.value, defaultdict(list))
+                said[quad.predicate.value].append(quad.object)
+
+    def values(self, subject: str, *predicates: str) -> list[Value]:
+        said = self.about.get(subject, {})
+        return [value for predicate in predicates for value in said.get(predicate, ())]
+
+    def iris(self, subject: str, *predicates: str) -> list[Iri]:
+        values = self.values(subject, *predicates)
+        return [Iri(value.value) for value in values if isinstance(value, NamedNode)]
+
+    def texts(self, subject: str, *predicates: str) -> Iterator[Literal]:
+        """A SKOS-XL label is a node that holds its text."""
+        for value in self.values(subject, *predicates):
+            inner = [value, *self.values(value.value, f"{_XL}literalForm")]
+            yield from (each for each in inner if isinstance(each, Literal) and each.value.strip())
 
 
 def read_ontology(path: str | Path) -> Ontology:
     """Read Turtle, N-Triples, RDF/XML or JSON-LD; the content tells which."""
-    said: Statements = defaultdict(lambda: defaultdict(list))
-    for quad in _parse(path):
-        if isinstance(quad.subject, NamedNode | BlankNode) and isinstance(quad.object, Value):
-            said[quad.subject.value][quad.predicate.value].append(quad.object)
+    file = Path(path).expanduser().resolve()
+    # The same base for every file, so that a dump does not depend on where the file lay.
+    said = _Statements(read_rdf(path, "file:///topic"))
     iris = _concept_iris(said)
-    concepts = [_concept(iri, said, path) for iri in iris]
-    if not any(concept.labels for concept in concepts):
+    ontology = Ontology((_concept(iri, said, path) for iri in iris), _relations(iris, said), file)
+    if not any(concept.labels for concept in ontology.concepts.values()):
         raise InputError(
             f"{path}: holds no concept. Give it a skos:Concept or an owl:Class with a label."
         )
-    ontology = Ontology(concepts, _relations(iris, said))
     if not any(ontology.given.values()):
         raise InputError(f"{path}: every concept weighs 0. Give one an artnet:weight above 0.")
     return ontology
 
 
-def _parse(path: str | Path) -> list[Quad]:
-    declared = re.match(
-        rb"<\?xml[^>]*encoding=[\"']((?:iso|windows)[\w-]+)", read_bytes(path), re.I
-    )
-    try:
-        text = read_bytes(path).decode(declared[1].decode()) if declared else read_text(path)
-    except (LookupError, UnicodeDecodeError) as error:
-        raise InputError(f"{path}: {error}. Save the file as UTF-8.") from error
-    if re.match(r"\s*<(?:[?!]|[\w:]+\s)", text):
-        form, text = RdfFormat.RDF_XML, re.sub(r"\A\s*<\?xml[^>]*>", "", text)
-    elif re.match(r"\s*(?:\[\s*)?\{", text):
-        form = RdfFormat.JSON_LD
-    else:
-        form = RdfFormat.TRIG
-    try:
-        return list(pyoxigraph.parse(text, form, base_iri=Path(path).resolve().as_uri()))
-    except SyntaxError as error:
-        place = f"{path}:{error.lineno}" if error.lineno else path
-        cause = re.sub(r"^Parser error[^:]*: ", "", error.msg)
-        raise InputError(
-            f"{place}: {cause}. An ontology is Turtle, RDF/XML or JSON-LD with its context inside."
-        ) from error
-
-
-def _concept_iris(said: Statements) -> list[Iri]:
-    """Many files never state a type, so a place in the hierarchy or a weight is enough."""
+def _concept_iris(said: _Statements) -> list[Iri]:
+    """Many files never state a type, so a weight or a place in the hierarchy is enough."""
     iris: set[str] = set()
-    for subject, values in said.items():
-        types = {value.value for value in values.get(RDF.type, ())}
-        if types & _CONCEPT_TYPES or values.keys() & {*_HIERARCHY, ARTNET.weight} or (SKOS.prefLabel in values and not types):
-            iris.add(subject)
-        iris.update(
-            value.value
-            for each in _HIERARCHY
-            for value in values.get(each, ())
-            if isinstance(value, NamedNode)
-        )
-    iris |= {
-        s
-        for s, values in said.items()
-        if any(
-            t.value in iris and not t.value.startswith(_BUILT_IN) for t in values.get(RDF.type, ())
-        )
-    }
-    return [Iri(iri) for iri in sorted(iris) if ":" in iri and not iri.startswith(_BUILT_IN)]
+    for subject in said.about:
+        types = set(said.iris(subject, RDF.type))
+        placed = said.values(subject, *_HIERARCHY, ARTNET.weight)
+        if types & _CONCEPT_TYPES or placed or (not types and said.values(subject, SKOS.prefLabel)):
+            iris.update([subject, *said.iris(subject, *_HIERARCHY)])
+    # A blank node's label has no colon.
+    classes = {iri for iri in iris if ":" in iri and not iri.startswith(_BUILT_IN)}
+    instances = {s for s in said.about if ":" in s and classes.intersection(said.iris(s, RDF.type))}
+    return sorted(map(Iri, classes | instances))
 
 
-def _concept(iri: Iri, said: Statements, path: str | Path) -> Concept:
-    values = said.get(iri, {})
-    labels = [
-        Label(squeeze(literal.value), literal.language)
-        for predicate in _LABELS
-        for value in values.get(predicate, ())
-        for literal in _literals(value, said)
-    ]
-    descriptions = [
-        v.value for p in _DESCRIPTIONS for v in values.get(p, ()) if isinstance(v, Literal)
-    ]
-    same = [
-        v.value for p, kind in _RELATIONS.items() if kind == "equivalent" for v in values.get(p, ())
-    ]
-    senses = [wordnet().sense(each) for each in (iri, *same) if each.startswith(PREFIXES["wn"])]
-    sense = next((sense for sense in senses if sense is not None), None)
+def _concept(iri: Iri, said: _Statements, path: str | Path) -> Concept:
+    mapped = [each for each in (iri, *said.iris(iri, *_SAME)) if each.startswith(PREFIXES["wn"])]
+    sense = wordnet().sense(mapped[0]) if mapped else None
+    if mapped and sense is None:
+        raise InputError(f"{path}: WordNet has no sense {shorten(mapped[0])}. Check its spelling.")
+    labels = [Label(squeeze(text.value), text.language) for text in said.texts(iri, *_LABELS)]
     if not labels:
         names = [_local_name(iri)] if sense is None else wordnet().lemmas(sense)
         labels = [Label(name) for name in names if name]
-    weight = _weight(iri, values, path)
-    return Concept(iri, tuple(dict.fromkeys(labels)), " ".join(descriptions), weight, sense)
-
-
-def _literals(value: Value, said: Statements) -> list[Literal]:
-    """A SKOS-XL label is a node that holds its text."""
-    values = (
-        [value]
-        if isinstance(value, Literal)
-        else said.get(value.value, {}).get(f"{_XL}literalForm", [])
-    )
-    return [each for each in values if isinstance(each, Literal) and each.value.strip()]
+    description = " ".join(text.value for text in said.texts(iri, *_DESCRIPTIONS))
+    return Concept(iri, tuple(dict.fromkeys(labels)), description, _weight(iri, said, path), sense)
 
 
 def _local_name(iri: str) -> str:
     """``BirdOfPrey`` gives ``Bird Of Prey``; a code such as ``c_1234`` gives nothing."""
     name = unquote(re.split("[#/:]", iri)[-1])
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name)
-    return "" if re.search(r"\d\d", name) else squeeze(spaced)
+    return (
+        "" if re.search(r"\d\d", name) else squeeze(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name))
+    )
 
 
-def _weight(iri: Iri, values: Mapping[str, list[Value]], path: str | Path) -> float | None:
-    for predicate in values:
+def _weight(iri: Iri, said: _Statements, path: str | Path) -> float | None:
+    for predicate in said.about.get(iri, ()):
         if predicate.startswith(PREFIXES["artnet"]) and predicate not in _OUR_TERMS:
-            advice = nearest(shorten(predicate), ["artnet:weight"])
-            raise InputError(f"{path}: <{iri}> has the unknown {shorten(predicate)}. {advice}")
-    texts = [value.value for value in values.get(ARTNET.weight, ())]
-    if not texts:
-        return None
-    if (
-        len(texts) > 1
-        or not re.fullmatch(r"\d*\.?\d+([eE][+-]?\d+)?", texts[0])
-        or float(texts[0]) > 1
-    ):
+            raise InputError(
+                f"{path}: <{iri}> has the unknown {shorten(predicate)}. "
+                "Did you mean 'artnet:weight'?"
+            )
+    text = ", ".join(dict.fromkeys(value.value for value in said.values(iri, ARTNET.weight)))
+    if text and not (_WEIGHT.fullmatch(text) and float(text) <= 1):
         raise InputError(
-            f"{path}: the weight of <{iri}> is '{', '.join(texts)}'. "
-            "Write one number from 0 to 1, with a point: 0.8"
+            f"{path}: the weight of <{iri}> is '{text}'. Write one number from 0 to 1, like 0.8."
         )
-    return float(texts[0])
+    return float(text) if text else None
 
 
-_OUR_TERMS = {ARTNET.weight, ARTNET.relevance}
-
-
-def _relations(iris: list[Iri], said: Statements) -> Iterator[tuple[Iri, Kind, Iri]]:
-    """The hierarchy comes first. Any other link between two concepts makes them related."""
-    related: list[tuple[Iri, Kind, Iri]] = []
+def _relations(iris: list[Iri], said: _Statements) -> Iterator[Relation]:
+    """The closest relations come first, since the first between two concepts is the one kept."""
     for iri in iris:
-        for predicate, values in said.get(iri, {}).items():
-            for value in values:
-                if isinstance(value, BlankNode):  # An OWL restriction names its neighbour inside.
-                    inner = said.get(value.value, {})
-                    ends = [
-                        v
-                        for p in (OWL.someValuesFrom, OWL.allValuesFrom, OWL.hasValue)
-                        for v in inner.get(p, ())
-                    ]
-                    related += [(iri, "related", Iri(end.value)) for end in ends]
-                elif predicate in _RELATIONS:
-                    yield iri, _RELATIONS[predicate], Iri(value.value)
-                elif predicate != OWL.disjointWith:
-                    related.append((iri, "related", Iri(value.value)))
-    for values in said.values():
-        for domain in values.get(RDFS.domain, ()):
-            related += [
-                (Iri(domain.value), "related", Iri(r.value)) for r in values.get(RDFS.range, ())
-            ]
-    yield from related
+        yield from ((iri, "equivalent", other) for other in said.iris(iri, *_SAME))
+        for predicate, kind in _RELATIONS.items():
+            yield from ((iri, kind, other) for other in said.iris(iri, predicate))
+    for iri in iris:
+        others = said.iris(iri, *(p for p in said.about.get(iri, ()) if p != OWL.disjointWith))
+        for restriction in said.values(iri, RDFS.subClassOf, OWL.equivalentClass):
+            others += said.iris(restriction.value, *_RESTRICTIONS)
+        yield from ((iri, "related", other) for other in others)
+    for subject in said.about:
+        for domain in said.iris(subject, RDFS.domain):
+            yield from ((domain, "related", other) for other in said.iris(subject, RDFS.range))

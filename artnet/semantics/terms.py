@@ -1,6 +1,5 @@
 """A text as weighted terms: WordNet's words and phrases, and the words that it lacks."""
 
-import math
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -13,6 +12,13 @@ LONGEST = 30_000
 OPENING = 60
 """A word this far into a text counts half as much as the first: texts start with their subject."""
 FLOOR = 0.05
+"""What a word counts however late it comes."""
+REPETITION = 0.67
+"""The power to which a term's count is raised, so that no one term can carry a text."""
+PADDING = 40.0
+"""Neutral weight added to every text, about eight words, so that a few words prove little."""
+RAREST = 6.0
+UNKNOWN = 4.0
 
 
 def term_list(text: str) -> list[tuple[int, str]]:
@@ -22,30 +28,21 @@ def term_list(text: str) -> list[tuple[int, str]]:
     return [(at, term.capitalize() if written[at][0].isupper() else term) for at, term in found]
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def term_weights(text: str) -> Mapping[str, float]:
     """Return each term's share of a text, by how early and often it comes and how rare it is."""
     counts: dict[str, float] = {}
     for at, term in term_list(text[:LONGEST]):
         counts[term] = counts.get(term, 0.0) + FLOOR + OPENING / (OPENING + at)
-    weights = {term: _damped(count) * rarity(term) for term, count in counts.items()}
-    total = sum(weights.values())
+    weights = {term: min(n, n**REPETITION) * rarity(term) for term, n in counts.items()}
+    total = sum(weights.values()) + PADDING
     return {term: weight / total for term, weight in weights.items()}
 
 
 @lru_cache(maxsize=100_000)
 def rarity(term: str) -> float:
-    """Return a term's IDF, held down for the names and misprints that WordNet never met."""
+    """Return a term's IDF, held down for initials and for what WordNet never met."""
     net, entry = wordnet(), term.lower()
-    if entry not in net.rows:
-        return UNKNOWN if len(entry) > 2 else 1.0
-    return min(net.idf(entry), RAREST) if len(entry) > 2 else 1.0
-
-
-UNKNOWN = 4.0
-RAREST = 8.0
-DAMP = 0.8
-
-
-def _damped(count: float) -> float:
-    return count if count < 1 else math.pow(count, DAMP)
+    if len(entry) <= 2:
+        return 1.0
+    return min(net.idf(entry), RAREST) if entry in net.rows else UNKNOWN

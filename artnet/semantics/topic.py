@@ -1,78 +1,163 @@
 """What a crawl is after, and how well a text fits it."""
 
+import math
+import os
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from hashlib import blake2b
 from pathlib import Path
+from typing import NamedTuple
 
 from artnet.errors import InputError
-from artnet.semantics.keywords import read_description, read_examples
+from artnet.rdf.terms import Iri
+from artnet.semantics.keywords import Keyword, read_description, read_examples
 from artnet.semantics.lexicon import Lexicon
 from artnet.semantics.ontology import Ontology, wordnet_around
-from artnet.semantics.terms import term_weights
+from artnet.semantics.terms import LONGEST, REPETITION, term_weights
+from artnet.semantics.wordnet import wordnet
+from artnet.semantics.words import words
 from artnet.web.page import Page
 
-HALF = 0.08
-POWER = 1.5
-ONTOLOGY_SUFFIXES = (
-    ".ttl",
-    ".nt",
-    ".n3",
-    ".rdf",
-    ".rdfs",
-    ".owl",
-    ".xml",
-    ".skos",
-    ".jsonld",
-    ".json",
-)
+_SUFFIXES = (".ttl", ".nt", ".n3", ".rdf", ".rdfs", ".owl", ".xml", ".skos", ".jsonld")
+_LABEL_EVIDENCE = 5.0
+"""One mention of a concept that weighs 1 carries 15 words; ten mentions carry 500."""
+_TRACE = 0.01
+
+
+class Match(NamedTuple):
+    """A concept that a text names."""
+
+    concept: Iri
+    label: str
+    evidence: float
+    """What it adds to the case that the text is on the topic. A total of 1 makes that case."""
 
 
 class Topic:
-    """A subject, from words, example texts or an ontology."""
+    """A subject, which texts can be judged against.
+
+    ``text`` is plain words (``birds: feathers, nests``), a word with its context
+    (``mouse (animal)``) or WordNet senses (``wn:mouse-noun-1``). ``examples`` are texts on the
+    subject, to use beside ``text`` or in its place.
+    """
 
     def __init__(
         self, text: str = "", *, examples: Sequence[str] = (), ontology: Ontology | None = None
     ) -> None:
         self.text = text
-        self._ontology = ontology
-        self.keywords = [*read_description(text), *read_examples(examples)]
-        if not self.keywords and not ontology:
-            raise InputError(f"The topic '{text}' has no word that names a subject.")
-        self.lexicon = Lexicon(self.keywords)
-        self.senses = self.lexicon.senses
+        self.examples = [example[:LONGEST] for example in examples]
+        self.own_ontology = ontology
+        self._evidence = lru_cache(maxsize=1)(self._weigh)
+        self._keywords = [*read_description(text), *read_examples(examples)]
+        if not self._keywords and ontology is None:
+            what = (
+                f"The topic '{text}' has" if text.strip() or not examples else "The examples have"
+            )
+            raise InputError(
+                f"{what} no word that names a subject. Give a few nouns, like 'birds'."
+            )
+        keywords = self._keywords + (_mapped_senses(ontology) if ontology else [])
+        self.lexicon = Lexicon(keywords) if keywords else None
+        """None for an ontology that stands by its labels alone."""
+        self.senses = self.lexicon.senses if self.lexicon else {}
         """The WordNet senses that the topic's words were taken to have, with their weights."""
+
+    def __repr__(self) -> str:
+        return f"Topic({self.text!r})"
+
+    def score(self, text: str) -> float:
+        """Return how much the text is about the topic, from 0 to 1."""
+        evidence = sum(sum(part.values()) for part in self._evidence(text))
+        return evidence / (1 + evidence)
+
+    def accepts(self, text: str) -> bool:
+        """Tell whether the text is about the topic, which is to score 0.5 or more."""
+        return self.score(text) >= 0.5
+
+    def matches(self, text: str) -> list[Match]:
+        """Return the concepts that the text names, those that count most first."""
+        terms, labels = self._evidence(text)
+        evidence = dict(labels)
+        for term, amount in terms.items():
+            if self.lexicon and amount > _TRACE and (sense := self.lexicon.sense(term)) is not None:
+                iri = wordnet().iri(sense)
+                evidence[iri] = evidence.get(iri, 0.0) + amount
+        found = [Match(iri, self.label(iri), amount) for iri, amount in evidence.items() if amount]
+        return sorted(found, key=lambda match: (-match.evidence, match.concept))
+
+    def telling_terms(self, text: str, most: int = 8) -> dict[str, float]:
+        """Return the English terms that count most toward a text's score, with their evidence."""
+        evidence: dict[str, float] = {}
+        for term, amount in self._evidence(text)[0].items():
+            evidence[term.lower()] = evidence.get(term.lower(), 0.0) + amount
+        best = sorted(evidence, key=lambda term: -evidence[term])[:most]
+        return {term: round(evidence[term], 3) for term in best if evidence[term] > _TRACE}
+
+    def label(self, concept: Iri) -> str:
+        """Return the name of one of the ontology's concepts or of a WordNet sense."""
+        if self.own_ontology and concept in self.own_ontology.concepts:
+            return self.own_ontology.concepts[concept].name
+        sense = wordnet().sense(concept)
+        return concept if sense is None else wordnet().lemmas(sense)[0]
 
     @cached_property
     def ontology(self) -> Ontology:
         """The user's ontology, or else WordNet around the topic's senses."""
-        return self._ontology or wordnet_around(self.senses)
+        return self.own_ontology or wordnet_around(self.senses)
 
     @cached_property
     def words(self) -> dict[str, float]:
         """The topic's own words and phrases with their weights; an ontology's preferred labels."""
-        own = self._ontology
+        own = self.own_ontology
         labels = {own.concepts[iri].name: w for iri, w in own.given.items() if w} if own else {}
-        return labels | {keyword.term: keyword.weight for keyword in self.keywords}
+        return labels | {keyword.term: keyword.weight for keyword in self._keywords}
 
-    def score(self, text: str) -> float:
-        """Return how much the text is about the topic, from 0 to 1."""
-        score = self.lexicon.score
-        density = sum(share * score(term) ** POWER for term, share in term_weights(text).items())
-        if own := self._ontology:
-            named = sum(own.weights.get(iri, 0) * n for iri, n in own.count(text).items())
-            density += named / (len(text.split()) + 1)
-        return density / (density + HALF)
+    @cached_property
+    def name(self) -> str:
+        """What a store calls the topic. It changes whenever the examples or the ontology do."""
+        own = self.own_ontology
+        if not own and not self.examples:
+            return self.text
+        concepts = [(c, own.weights.get(iri)) for iri, c in own.concepts.items()] if own else []
+        digest = blake2b(ascii((self._keywords, concepts)).encode(), digest_size=3).hexdigest()
+        return f"{own.path.name if own and own.path else self.text or 'examples'} [{digest}]"
 
-    def accepts(self, text: str) -> bool:
-        """Tell whether the text is about the topic."""
-        return self.score(text) >= 0.5
+    def _weigh(self, text: str) -> tuple[dict[str, float], dict[Iri, float]]:
+        """Return the evidence of a text's English terms, and that of the ontology's labels."""
+        text = text[:LONGEST]
+        terms = self.lexicon.evidence(term_weights(text)) if self.lexicon else {}
+        if self.own_ontology is None:
+            return terms, {}
+        weights = self.own_ontology.weights
+        scale = _LABEL_EVIDENCE / math.sqrt(len(words(text)) + 10)
+        counts = self.own_ontology.count(text).items()
+        return terms, {iri: scale * weights.get(iri, 0.0) * n**REPETITION for iri, n in counts}
 
 
 def load_topic(spec: str, examples: Sequence[Page] = ()) -> Topic:
     """Return the topic for a description or the path of an ontology, and for example pages."""
-    texts = [f"{page.title}\n{page.text}" for page in examples]
-    if Path(spec).suffix.lower() in ONTOLOGY_SUFFIXES:
+    return topic_from(spec, [f"{page.title}\n{page.text}" for page in examples])
+
+
+def names_a_file(spec: str) -> bool:
+    """Tell whether a topic is given as the path of an ontology."""
+    suffix = Path(spec).suffix.lower()
+    return suffix in _SUFFIXES or (bool(suffix) and os.path.isfile(spec))  # noqa: PTH113 (never raises)
+
+
+def topic_from(spec: str, texts: Sequence[str] = ()) -> Topic:
+    """Like :func:`load_topic`, with the examples' texts."""
+    if names_a_file(spec):
         from artnet.semantics.ontology_files import read_ontology
 
         return Topic(examples=texts, ontology=read_ontology(spec))
     return Topic(spec, examples=texts)
+
+
+def _mapped_senses(ontology: Ontology) -> list[Keyword]:
+    """A concept that is declared the same as a WordNet sense brings in WordNet's words for it."""
+    return [
+        Keyword(" ".join(words(wordnet().lemmas(concept.sense)[0])), weight, sense=concept.sense)
+        for iri, concept in ontology.concepts.items()
+        if concept.sense is not None and (weight := ontology.weights.get(iri))
+    ]

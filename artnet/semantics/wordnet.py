@@ -171,6 +171,14 @@ class WordNet:
         """Tell whether a sense is one named person, place or thing."""
         return bool(self._instances[sense])
 
+    def broad_class(self, sense: int) -> int:
+        """Return which of WordNet's 45 broad classes a sense is in: animals, foods and so on."""
+        return self._classes[sense]
+
+    def subsumed(self, sense: int) -> int:
+        """Return how many senses this one is or is above."""
+        return self._subsumed[sense]
+
     def information(self, sense: int) -> float:
         """Return −log of the share of its part of speech that a sense is or subsumes."""
         return math.log(self.count(self.part(sense)) / self._subsumed[sense])
@@ -267,6 +275,10 @@ class WordNet:
     @cached_property
     def _instances(self) -> "array[int]":
         return self.table.numbers("instances")
+
+    @cached_property
+    def _classes(self) -> "array[int]":
+        return self.table.numbers("files")
 
     @cached_property
     def _numbers(self) -> "array[int]":
