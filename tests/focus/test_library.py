@@ -1,5 +1,7 @@
 """Every work and author here is fiction."""
 
+import json
+
 import pytest
 
 from artnet.errors import InputError
@@ -8,6 +10,7 @@ from artnet.focus.library import Library
 from artnet.focus.wanted import read_wanted
 from artnet.semantics.topic import Topic
 from support.pdf import pdf
+from support.server import Reply, links
 from support.visits import Walk
 
 OWLS = Work(
@@ -128,3 +131,21 @@ def test_a_found_work_is_hunted_no_more_and_stays_found(crawl, works):
     assert not crawl.strategy.finished()
     crawl.resume(Library(Topic("page"), {"works": works("title,doi\n,10.1234/vole_1")}))
     assert crawl.strategy.finished()
+
+
+def test_a_crawl_finds_a_pdf_and_reports_what_is_missing(run, serve, works):
+    paper = pdf([(18, OWLS.title), (12, "Ann Lee"), "Abstract"])
+    site = serve(
+        {
+            "/": links(*(f"/news/{n}" for n in range(20))) + '<a href="/lee">Ann Lee</a>',
+            "/lee": f'<p>{OWLS.title} <a href="/1.pdf">PDF</a></p>',
+            "/1.pdf": Reply(paper, headers={"Content-Type": "application/pdf"}),
+        },
+        default="<p>News</p>",
+    )
+    hunt = ["focus", site.url, "--strategy", "library", "--option", f"works={works(CSV)}"]
+    done = run(*hunt, "--pages", 8, "--delay", 0, "--format", "json", "-o", "found.nt")
+    assert [(row["status"], row["url"]) for row in json.loads(done.stdout)] == [
+        ("found", f"{site.url}1.pdf"),
+        ("missing", None),
+    ]
