@@ -27,7 +27,7 @@ _HOMES = {
     "find_tags": "artnet.extraction.tags",
     "learn": "artnet.extraction.learning",
     "normalise_url": "artnet.web.urls",
-    "open_store": "artnet.store",
+    "open_store": "artnet.api",
     "similarity": "artnet.semantics.similarity",
 }
 __all__ = sorted(_HOMES)

@@ -13,8 +13,8 @@ from artnet.extraction.statements import Standing
 from artnet.network.atlas import Place
 from artnet.network.loading import BUNDLED, load_network
 from artnet.network.model import Network, whole_site
-from artnet.rdf.ntriples import Triple, decode
-from artnet.rdf.terms import Blank, Literal
+from artnet.rdf.ntriples import Triple
+from artnet.rdf.rdflib_terms import to_rdflib_triple
 from artnet.web.page import Page
 from artnet.web.urls import split_origin
 
@@ -47,8 +47,8 @@ def extract(
         reading = reader.read_whole(page, host, kind, address)
     except RefusedError:
         return graph
-    for subject, predicate, value in triples(reading):
-        graph.add((_node(subject), _node(predicate), _node(value)))
+    for triple in triples(reading):
+        graph.add(to_rdflib_triple(triple))
     return graph
 
 
@@ -92,12 +92,3 @@ def triples(reading: Reading) -> list[Triple]:
 @cache
 def _unchanging_reader(bundled: str | None) -> Reader:
     return Reader(Network(()) if bundled is None else load_network(bundled))
-
-
-def _node(encoded: str) -> rdflib.term.Identifier:
-    import rdflib
-
-    term = decode(encoded)
-    if isinstance(term, Literal):
-        return rdflib.Literal(term.text, term.language, term.datatype, normalize=False)
-    return rdflib.BNode(str(term)) if isinstance(term, Blank) else rdflib.URIRef(str(term))

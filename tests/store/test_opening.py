@@ -46,13 +46,13 @@ def test_a_full_disk_is_named_and_harms_nothing(tmp_path):
     with open_store(tmp_path / "s.db", create=True) as store:
         put(store, "http://a.example/1", {"schema:name": "kept"})
         store.db.rows("PRAGMA max_page_count = 1")
-        with pytest.raises(ArtNetError, match="disk is full.*unharmed"):
+        with pytest.raises(ArtNetError, match=r"disk is full.*unharmed"):
             put(store, "http://a.example/1", {"schema:name": "x" * 100_000})
         assert [triple.object for triple in store.graph.triples()] == ['"kept"']
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:{}/db", "127.0.0.1:{}/db?no such=1"])
 def test_a_databases_password_stays_out_of_errors(address):
-    with pytest.raises(ArtNetError, match="127.0.0.1") as raised:
+    with pytest.raises(ArtNetError, match=r"127\.0\.0\.1") as raised:
         open_store("postgresql://me:secret@" + address.format(free_port()))
     assert "secret" not in str(raised.value)

@@ -57,6 +57,11 @@ class Site:
         """The paths requested, in order, without robots.txt."""
         return [hit.path for hit in self.log if hit.path != "/robots.txt"]
 
+    def secure(self, context):
+        """Speak TLS from now on."""
+        self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        self.origin, self.url = (url.replace("http", "https") for url in (self.origin, self.url))
+
     def answer(self, hit):
         self.log.append(hit)
         reply = self.pages.get(hit.path, self.default)
