@@ -62,6 +62,8 @@ class Query:
 
 def run_query(snapshot: Snapshot, query: Query, prefixes: Mapping[str, str] = PREFIXES) -> Answer:
     """Answer a query. Raise OSError if the snapshot proves damaged."""
+    if not query.text.strip():
+        raise QuerySyntaxError(f"{query.name} is empty. Try: SELECT * {{ ?s ?p ?o }} LIMIT 10")
     if update := _UPDATE.match(query.text):
         raise QueryRefusedError(
             f"{update[1].upper()} is an update, and only a crawl changes the graph. "

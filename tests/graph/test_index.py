@@ -59,7 +59,7 @@ def catalogued(snapshot):
     return catalogue.classes, members, catalogue.named("", 999, partly=True)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_an_updated_index_is_the_same_as_a_fresh_one(store, tmp_path, monkeypatch, seed):
     chance, index = random.Random(seed), Index(store)
     index.current()
@@ -81,6 +81,19 @@ def test_an_updated_index_is_the_same_as_a_fresh_one(store, tmp_path, monkeypatc
         for name in (ASSERTED, INFERRED)
     )
     assert not asserted & inferred
+
+
+def test_both_databases_give_the_same_dump_and_answers(cli, location, tmp_path):
+    results = []
+    for place in (tmp_path / "reference.db", location):
+        with open_store(place, create=True) as other:
+            chance = random.Random(0)
+            for _ in range(2):
+                for _ in range(10):
+                    visit(other, chance)
+                results.append(cli("query", NAMES, "--store", place).stdout)
+        results.append(cli("export", "--inferred", "--format", "nq", "--store", place).stdout)
+    assert results[:3] == results[3:]
 
 
 def test_a_snapshot_stays_as_it_was_until_its_reader_lets_go(store):

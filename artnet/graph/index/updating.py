@@ -25,6 +25,7 @@ from artnet.graph.streams import difference
 from artnet.graph.terms import DERIVED, TYPE, is_literal
 from artnet.rdf.ntriples import Triple
 from artnet.rdf.vocabulary import PREFIXES
+from artnet.store.provisional import Provisional
 
 _PAGES_AT_ONCE = 200
 
@@ -42,19 +43,28 @@ class Update:
         self._retyped: set[str] = set()
         self._about_classes = self._class_statements()
 
+    @property
+    def changed(self) -> bool:
+        """Whether a triple has come or gone so far."""
+        return bool(self._affected)
+
     def read_pages(self, urls: Collection[str], since: int) -> None:
         """Take in the pages that changed, and those that read differently because of them."""
-        record = self._dataset.store.graph
-        aliased = {term for pair in record.changed_aliases(since) for term in pair}
-        others = {page for term in aliased for page in self._pages_naming(term)}
+        store = self._dataset.store
+        others: set[str] = set()
+        for address, entity in store.graph.changed_aliases(since):
+            others |= self._pages_naming(address)
+            if store.graph.entity(address[1:-1]) != entity[1:-1]:
+                others |= self._pages_naming(entity)
+        # Other pages may have named a page's entity for the time being. Such a name gives way to
+        # the entity's own, and comes back when that is withdrawn.
+        withdrawn: set[tuple[str, str]] = set()
         for url, quads, lost in self._replace(urls):
-            # Other pages may have named this one's entity for the time being. Such a name gives
-            # way to the entity's own, and comes back when that is withdrawn.
-            entity = to_node(f"<{record.entity(url)}>")
-            for predicate in {quad.predicate for quad in quads if quad.subject == entity}:
-                others.update(_pages(self._graph.quads_for_pattern(entity, predicate, None)))
-            if any(quad.subject == entity for quad in lost):
-                others.update(self._pages_naming(str(entity)))
+            own = NamedNode(store.graph.entity(url))
+            for predicate in {quad.predicate for quad in quads if quad.subject == own}:
+                others |= _pages(self._graph.quads_for_pattern(own, predicate, None))
+            withdrawn.update((str(quad.subject), str(quad.predicate)) for quad in lost)
+        others |= Provisional(store.db).pages(withdrawn)
         for _ in self._replace(others.difference(urls)):
             pass
 

@@ -154,7 +154,7 @@ class Index:
             self._tell(f"Indexing {len(urls):,} changed pages.")
         update = Update(draft := shelf.draft(basis), dataset)
         update.read_pages(urls, since)
-        if not urls and stamp.derived_revision == since:
+        if not update.changed and stamp.derived_revision == since:
             stamp = replace(stamp, derived_revision=stamp.revision)
         if self._derivation_due(stamp, stamp.revision):
             if stamp.derived_seconds > _QUICK_SECONDS:

@@ -1,0 +1,130 @@
+"""Exports, the index and queries on a graph of SemNet's size.
+
+python -m benchmarks.graph [export] [build] [queries] [update] [--entities N]
+"""
+
+import argparse
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from artnet.graph.descriptions import describe
+from artnet.graph.examples import example_queries
+from artnet.graph.index.upkeep import Index
+from artnet.graph.sparql import Query, run_query
+from artnet.rdf.vocabulary import SCHEMA, WN
+from artnet.store import open_store
+from benchmarks.large_store import ENTITIES, STARS, large_store, url_of
+from benchmarks.processes import ARTNET, measure, print_table
+from tests.support.stores import put
+
+EXPORTS = (["nt"], ["nq"], ["ttl"], ["jsonld"], ["nt", "--inferred"])
+
+
+def export(entities: int) -> None:
+    """Memory is level if a twentieth of the entities needs about as much."""
+    rows = []
+    for options in EXPORTS:
+        small, large = (
+            measure([*ARTNET, "export", "--store", path, "-o", os.devnull, "--format", *options])
+            for path in (large_store(entities // 20), large_store(entities))
+        )
+        costs = (f"{large.cpu:.0f}", f"{large.megabytes:.0f}", f"{small.megabytes:.0f}")
+        rows.append([f"`{' '.join(options)}`", *costs])
+    print_table(["Format", "CPU s", "Peak MB", "Peak MB at a twentieth"], *rows)
+
+
+def build(entities: int) -> None:
+    with _copy(entities, indexed=False) as path, open_store(path) as store:
+        cost = measure([*ARTNET, "query", "ASK {}", "--store", path])
+        size = sum(each.stat().st_size for each in store.index_folder.rglob("*")) / 2**20
+        print_table(
+            ["Stated triples", "CPU s", "Wall s", "Peak MB", "Index MB", "Store MB"],
+            [
+                f"{each:,.0f}"
+                for each in (
+                    *(store.reports.triples(), cost.cpu, cost.wall, cost.megabytes),
+                    *(size, path.stat().st_size / 2**20),
+                )
+            ],
+        )
+
+
+def queries(entities: int) -> None:
+    path = large_store(entities)
+    with open_store(path) as store:
+        snapshot = Index(store).current()
+        rows = []
+        for example in example_queries():
+            answer = run_query(snapshot, Query(example.text))
+            command = [*ARTNET, "query", example.name, "--store", path, "--format", "csv"]
+            alone = _seconds(partial(run_query, snapshot, Query(example.text)))
+            count = sum(1 for _ in answer.table()[1])
+            rows.append([example.title, f"{count:,}", alone, _seconds(partial(measure, command))])
+        print_table(["Query", "Rows", "Seconds", "As `artnet query`"], *rows)
+
+        catalogue, person = snapshot.catalogue, f"<{WN['person-noun-1']}>"
+        look_ups = {
+            "Describe a film": partial(describe, store, snapshot, f"<{url_of('film', 7)}>"),
+            "Describe the busiest actor": partial(
+                describe, store, snapshot, f"<{url_of('person', 0)}>"
+            ),
+            "Describe schema:Movie": partial(describe, store, snapshot, f"<{SCHEMA.Movie}>"),
+            "Find a name": partial(catalogue.named, STARS[2], 20),
+            "Find a part of a name": partial(catalogue.named, "thistle", 20, partly=True),
+            "List the last persons": partial(
+                catalogue.members, person, catalogue.classes[person].size - 50
+            ),
+        }
+        print_table(["Look-up", "Seconds"], *([n, _seconds(f)] for n, f in look_ups.items()))
+
+
+def update(entities: int) -> None:
+    """A query after some more pages, while the crawl still runs, and once it has ended."""
+    with _copy(entities, indexed=True) as path, open_store(path) as store:
+        rows, number = [], entities
+        for pages in (1, 100, 1000):
+            for number in range(number + 1, number + 1 + pages):  # noqa: B020
+                cast = [url_of("person", (number * each) % 5000) for each in (3, 5, 7, 11, 13)]
+                film = {"rdf:type": SCHEMA.Movie, "schema:name": str(number), "schema:actor": cast}
+                put(store, url_of("film", number), film | {"schema:keywords": "river"})
+            rows.append([pages, _seconds(Index(store).current, times=1)])
+        print_table(["New pages", "Seconds"], *rows)
+
+
+@contextmanager
+def _copy(entities: int, *, indexed: bool) -> Iterator[Path]:
+    source = large_store(entities)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(shutil.copy(source, folder))
+        if indexed:
+            with open_store(source) as original, open_store(path) as copy:
+                Index(original).current()
+                shutil.copytree(original.index_folder / "sparql", copy.index_folder / "sparql")
+        yield path
+
+
+def _seconds(work: Callable[[], object], times: int = 3) -> str:
+    """Return the median wall time. One run is enough of what takes long."""
+    taken: list[float] = []
+    while len(taken) < times and sum(taken) < 10:
+        start = time.monotonic()
+        work()
+        taken.append(time.monotonic() - start)
+    return f"{median(taken):.2f}"
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (export, build, queries, update)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="all of them unless given")
+    parser.add_argument("--entities", type=int, default=ENTITIES)
+    arguments = parser.parse_args()
+    for name in arguments.parts or parts:
+        parts[name](arguments.entities)
