@@ -33,6 +33,8 @@ def blocks(language, wanted=lambda _: True):
 @pytest.mark.parametrize(("page", "text"), blocks("yaml", lambda text: "hosts:" in text))
 def test_network_files_pass_the_check(page, text, tmp_path, cli):
     (tmp_path / "example.yaml").write_text(text, encoding="utf-8")
+    for name in re.findall(r"[\w-]+\.ttl", text):
+        (tmp_path / name).touch()
     assert "warning" not in cli("check", "example.yaml").output.lower()
 
 

@@ -1,5 +1,6 @@
 """The ``artnet`` command. Each command is the ``command`` of the module with its name."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -57,3 +58,7 @@ class _Commands(click.Group):
 @click.version_option(artnet.__version__, prog_name="artnet")
 def main() -> None:
     """Turn websites into an RDF knowledge graph."""
+    # Pages come in every script, whatever the locale says of a pipe or a file.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

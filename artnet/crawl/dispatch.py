@@ -27,6 +27,7 @@ LONGEST_REST = 3600.0
 _MOST_RETURNING = 50
 _POLL = 0.1
 """Seconds between looks at a host whose turn is another worker's, or whose links can wait."""
+_WORTH_TELLING = 30.0
 _WORTH_WAITING = 5.0
 _GOOD_ENOUGH = 0.6
 """On a budget, a link is fetched if it scores this share of the best that any host has."""
@@ -161,6 +162,8 @@ class Dispatcher:
             self._store.hosts.rest(lane.number, self.ledger.worker.id, seconds)
         if seconds > max(LONGEST_REST, lane.host.delay, self.options.delay or 0):
             self.stop(lane, f"it may not be asked for {seconds / 3600:.1f} hours: {why}")
+        elif seconds > max(_WORTH_TELLING, lane.delay):
+            logger.warning("%s rests for %.0f seconds: %s.", lane.origin, seconds, why)
 
     def stop(self, lane: Lane, reason: str) -> None:
         """Give a host up for this run, or for an hour if the crawl keeps running."""
@@ -246,6 +249,9 @@ class Dispatcher:
                 lane.returning.remove(trip)
             if self._permitted(trip):
                 return trip
+            if monotonic() - now > _POLL:
+                later.append(now + _POLL)  # A long run of forbidden pages must not hold others up.
+                break
         if lane.delay:
             self._store.hosts.rest(lane.number, self.ledger.worker.id, 0)
         return min(later, default=None)

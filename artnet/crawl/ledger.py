@@ -120,18 +120,7 @@ class Ledger:
             if unseen:
                 trail = _trail(lease, result, reading, drops)
                 known = self.frontier.add(unseen, lease.id, depth, trail=trail)
-            if result.companions:
-                nested = lease.trail + "." if lease.kind == SITEMAP.name else ""
-                if len(nested) > _SITEMAP_NESTING:
-                    drops.append(Drop("sitemaps nested too deeply", lease.url))
-                else:
-                    self.frontier.add(
-                        result.companions,
-                        lease.id,
-                        lease.depth,
-                        trail=lambda _: nested,
-                        priority=FIRST,
-                    )
+            self._add_companions(lease, result, drops)
             if result.modified:
                 self.frontier.queue_modified(result.modified, self.worker.run)
             if drops:
@@ -149,6 +138,20 @@ class Ledger:
         if len(known) <= _REMEMBERED:
             depths.update(known)
         return touched
+
+    def _add_companions(self, lease: Lease, result: Result, drops: list[Drop]) -> None:
+        content = result.outcome.content
+        if lease.state != "new" and content and content.statements is not None:
+            self._record.withdraw_parts(lease, result.companions)
+        if not result.companions:
+            return
+        nested = lease.trail + "." if lease.kind == SITEMAP.name else ""
+        if len(nested) > _SITEMAP_NESTING:
+            drops.append(Drop("sitemaps nested too deeply", lease.url))
+        else:
+            self.frontier.add(
+                result.companions, lease.id, lease.depth, trail=lambda _: nested, priority=FIRST
+            )
 
     def _fingerprints(self, host: Host) -> tuple[str, str]:
         kinds = [*host.entities, *host.sources, *(p for e in host.entities for p in e.parts)]

@@ -8,7 +8,7 @@ from artnet.drops import Drop
 from artnet.extraction.statements import Statement
 from artnet.store import aliases
 from artnet.store.database import Section, atomic, next_revision
-from artnet.store.values import Content, Lease, Outcome
+from artnet.store.values import Candidate, Content, Lease, Outcome
 from artnet.text import printable, without_passwords
 
 _EXAMPLES = 3
@@ -41,6 +41,19 @@ class Record(Section):
         if outcome.content is not None:
             self._replace(lease, outcome.content, revision)
         return True
+
+    def withdraw_parts(self, entity: Lease, kept: Sequence[Candidate]) -> None:
+        """Withdraw what an entity's parts said, but for those that its page still names."""
+        sql = f"SELECT {', '.join(Lease._fields)} FROM pages WHERE about IS NOT NULL"
+        rows = self.db.rows(f"{sql} AND parent = ? AND kind IS NOT NULL", (entity.id,))
+        for part in map(Lease._make, rows):
+            if (part.url, part.about) not in {(each.url, each.about) for each in kept}:
+                self._replace(part, Content(), next_revision(self.db))
+                self.db.rows(
+                    "UPDATE pages SET kind = NULL, state = 'gone', queued = 0, worker = NULL, "
+                    "due_at = NULL WHERE id = ?",
+                    (part.id,),
+                )
 
     def _replace(self, lease: Lease, content: Content, revision: int) -> None:
         if lease.state != "new":

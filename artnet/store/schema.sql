@@ -74,6 +74,7 @@ CREATE INDEX pages_frontier ON pages (host, kind, priority DESC, depth, id)
 CREATE INDEX pages_leased ON pages (worker) WHERE worker IS NOT NULL;
 CREATE INDEX pages_due ON pages (host, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX pages_changed ON pages (revision) WHERE revision IS NOT NULL;
+CREATE INDEX pages_parts ON pages (parent) WHERE about IS NOT NULL;
 CREATE INDEX pages_alias ON pages /* hash */ (alias) WHERE alias IS NOT NULL;
 
 -- All of a page's links, matched or not: a line each, with a tab between URL and anchor.

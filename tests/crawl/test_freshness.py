@@ -142,3 +142,13 @@ def test_hosts_are_reset_and_removed_only_when_confirmed(serve, tmp_path, cli):
     assert site.origin in cli("hosts", "remove", f"{name}0"[:-2], status=2).stderr
     cli("hosts", "remove", site.url, "--yes")
     assert not crawl.triples()
+
+
+def test_a_parts_triples_go_and_come_back_with_its_entity(serve, tmp_path):
+    page = html(links("/more/1"))
+    site = serve({"/": links("/film/1"), "/film/1": [page, Reply("", 404), page]}, film("Part"))
+    part = {"link": {"css": "a"}, "fields": {"schema:name": {"css": "h1"}}}
+    crawl = Crawl(tmp_path, host(site, film={"revisit": "0.01s", "parts": {"more": part}}))
+    for names in ({"/film/1": "Part"}, {}, {"/film/1": "Part"}):
+        crawl.run()
+        assert crawl.names() == names
