@@ -1,1 +1,1 @@
-"""The web page that shows a store."""
+"""The explorer: a store in the browser. It only ever reads."""

@@ -1,0 +1,58 @@
+"""One request, as a view sees it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from starlette.datastructures import Headers, QueryParams
+from starlette.responses import HTMLResponse
+
+from artnet.explorer.holdings import Holdings
+from artnet.explorer.rendering import render
+
+HTML = "text/html"
+_WEIGHT = re.compile(r";\s*q\s*=\s*([01](?:\.\d*)?)")
+
+
+@dataclass(frozen=True)
+class Call:
+    holdings: Holdings
+    path: str
+    headers: Headers
+    parameters: QueryParams
+    """Those of the address and of a posted form."""
+    body: bytes
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
+    def number(self) -> int:
+        """Which page of a long list is wanted, from one."""
+        text = self.text("page")
+        return max(int(text), 1) if re.fullmatch(r"[0-9]{1,7}", text) else 1
+
+    def text(self, name: str) -> str:
+        return self.parameters.get(name, "")
+
+    def preferred(self, offered: Sequence[str]) -> str | None:
+        """Return the media type that the Accept header likes best; of equals, its first."""
+        ranges = [
+            (part.partition(";")[0].strip(), float(found[1]) if found else 1.0)
+            for part in (self.headers.get("accept") or "*/*").lower().split(",")
+            for found in [_WEIGHT.search(part)]
+        ]
+        weights = dict(ranges)
+
+        def liking(media_type: str) -> tuple[float, int, int]:
+            for vagueness, name in enumerate((media_type, f"{media_type.split('/')[0]}/*", "*/*")):
+                if name in weights:
+                    return weights[name], -vagueness, -list(weights).index(name)
+            return 0.0, 0, 0
+
+        best = max(offered, key=liking)
+        return best if liking(best)[0] else None
+
+    def page(self, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+        return HTMLResponse(render(template, call=self, **values), status, {"Vary": "Accept"})

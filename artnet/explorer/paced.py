@@ -1,0 +1,38 @@
+"""A value that is costly to work out, and so is not worked out again too soon."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+_T = TypeVar("_T")
+_REST = 10
+"""Working it out may take one part in so many of the time, which leaves the rest to a crawl."""
+_QUICK_SECONDS = 0.1
+
+
+class Paced(Generic[_T]):
+    """Threads may share it. While one of them works it out, the others get the last value."""
+
+    def __init__(self, work: Callable[[], _T], version: Callable[[], object]) -> None:
+        self._work = work
+        self._version = version
+        self._lock = threading.Lock()
+        self._last: tuple[object, _T] | None = None
+        self._due = 0.0
+
+    def __call__(self) -> _T:
+        if self._lock.acquire(blocking=self._last is None):
+            try:
+                self._refresh()
+            finally:
+                self._lock.release()
+        assert self._last
+        return self._last[1]
+
+    def _refresh(self) -> None:
+        start, version = time.monotonic(), self._version()
+        if self._last is None or (version != self._last[0] and start >= self._due):
+            self._last = version, self._work()
+            took = time.monotonic() - start
+            self._due = start + _REST * took * (took > _QUICK_SECONDS)

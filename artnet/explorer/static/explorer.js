@@ -1,0 +1,103 @@
+// What every page gains from scripts. All of them but point and click work without.
+import { make } from "./elements.js";
+
+const POLL_MS = 1500;
+
+function suggestWhileTyping(input, list) {
+  let asking;
+  let chosen = -1;
+
+  function show(suggestions) {
+    list.replaceChildren(...suggestions.map(({ label, note, href }, index) => {
+      const properties = { href, id: `suggestion-${index}`, role: "option", tabIndex: -1 };
+      const link = make("a", properties, label, make("small", { className: "example" }, note));
+      return make("li", { role: "none" }, link);
+    }));
+    list.hidden = !suggestions.length;
+    input.ariaExpanded = String(!list.hidden);
+    choose(-1);
+  }
+
+  function choose(index) {
+    chosen = index;
+    list.querySelectorAll("a").forEach((link, n) => (link.ariaSelected = String(n === index)));
+    input.setAttribute("aria-activedescendant", index < 0 ? "" : `suggestion-${index}`);
+  }
+
+  function close() {
+    asking?.abort();
+    show([]);
+  }
+
+  input.addEventListener("input", async () => {
+    asking?.abort();
+    asking = new AbortController();
+    try {
+      const query = new URLSearchParams({ q: input.value });
+      show(await (await fetch(`/suggest?${query}`, { signal: asking.signal })).json());
+    } catch (error) {
+      if (error.name !== "AbortError") show([]);
+    }
+  });
+  input.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const stops = list.children.length + 1; // The typed text is one of them.
+    if (step) choose(((chosen + 1 + step + stops) % stops) - 1);
+    else if (event.key === "Enter" && chosen >= 0) list.querySelectorAll("a")[chosen].click();
+    else if (event.key === "Escape" && !list.hidden) close();
+    else return;
+    event.preventDefault();
+  });
+  input.addEventListener("blur", close);
+  list.addEventListener("mousedown", (event) => event.preventDefault()); // Else blur comes first.
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "/" && !event.target.closest("input, textarea, select")) {
+      event.preventDefault();
+      input.select();
+      input.focus();
+    }
+  });
+}
+
+const liveParts = (root) => [...root.querySelectorAll("[data-live]")];
+
+/** Replace the parts that have changed, except one that the keyboard is in. */
+async function refresh() {
+  const response = await fetch(location.href, { headers: { Accept: "text/html" } });
+  const fresh = liveParts(new DOMParser().parseFromString(await response.text(), "text/html"));
+  const shown = liveParts(document);
+  const names = (parts) => parts.map((part) => part.dataset.live).join();
+  if (!response.ok) return;
+  if (names(fresh) !== names(shown)) return location.reload();
+  shown.forEach((part, index) => {
+    if (!part.isEqualNode(fresh[index]) && !part.querySelector(":focus-visible")) {
+      part.replaceWith(fresh[index]);
+    }
+  });
+}
+
+async function followCrawl() {
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    if (!document.hidden) await refresh().catch(() => {}); // The server may come back.
+  }
+}
+
+/** A short query goes into the address, so that it can be bookmarked. */
+function runFromKeyboard(form) {
+  form.addEventListener("submit", () => {
+    form.method = encodeURIComponent(form.elements.query.value).length < 6000 ? "get" : "post";
+  });
+  form.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+  });
+}
+
+function unfoldTarget() {
+  document.querySelector(":target details")?.setAttribute("open", "");
+}
+
+suggestWhileTyping(document.querySelector("#q"), document.querySelector("#suggestions"));
+document.querySelectorAll("#editor").forEach(runFromKeyboard);
+addEventListener("hashchange", unfoldTarget);
+if (liveParts(document).length) followCrawl();

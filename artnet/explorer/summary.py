@@ -1,0 +1,67 @@
+"""What the overview shows, gathered from the store's reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+from artnet.plots import line_plot
+from artnet.store import Store
+from artnet.store.reports import FieldShare, HostProgress, Run, Tally
+
+_HOSTS = 50
+
+
+@dataclass(frozen=True)
+class Summary:
+    run: Run | None
+    hosts: list[HostProgress]
+    """The busiest of them."""
+    host_count: int
+    done: int
+    due: int
+    statements: int
+    types: list[tuple[str, int]]
+    fields: list[tuple[tuple[str, str], list[FieldShare]]]
+    """By host and kind."""
+    causes: list[Tally]
+    drops: list[Tally]
+    topic: str | None
+    plot: str | None
+    """Relevance against pages fetched, as SVG."""
+
+
+def summarise(store: Store) -> Summary:
+    reports = store.reports
+    run, hosts = reports.run(), reports.hosts()
+    kinds = groupby(reports.fields(), lambda share: (share.origin, share.kind))
+    topic = store.state.get("topic")
+    pages = store.pages.read() if topic else ()
+    relevances = [page.relevance for page in pages if page.relevance is not None]
+    return Summary(
+        run=run,
+        hosts=sorted(hosts, key=lambda host: -host.done)[:_HOSTS],
+        host_count=len(hosts),
+        done=sum(host.done for host in hosts),
+        due=sum(host.due for host in hosts),
+        statements=reports.triples(),
+        types=reports.types(),
+        fields=[(kind, list(shares)) for kind, shares in kinds],
+        causes=reports.causes(),
+        drops=reports.drops(),
+        topic=topic,
+        plot=_plot(relevances) if len(relevances) > 1 else None,
+    )
+
+
+def _plot(relevances: Sequence[float]) -> str:
+    totals = [0.0, *accumulate(relevances)]
+    window = max(5, len(relevances) // 200 * 10)
+    counts = range(1, len(totals))
+    lately = [(n, (totals[n] - totals[max(n - window, 0)]) / min(n, window)) for n in counts]
+    return line_plot(
+        {"mean so far": [(n, totals[n] / n) for n in counts], f"last {window} pages": lately},
+        title="Relevance against pages fetched",
+        x_label="pages fetched",
+        y_label="relevance",
+        y_max=1,
+    )

@@ -1,0 +1,107 @@
+"""One entity, for people and for programs, and entities by type."""
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from artnet.explorer import statements
+from artnet.explorer.calls import HTML, Call
+from artnet.explorer.hierarchy import Hierarchy
+from artnet.explorer.naming import Names
+from artnet.explorer.neighbourhood import picture
+from artnet.explorer.rendering import address
+from artnet.graph.dataset import prefixes
+from artnet.graph.descriptions import COUNTED, Description, describe, find
+from artnet.graph.syntaxes import serialise
+from artnet.graph.terms import NAMES, is_synset
+from artnet.rdf.vocabulary import ARTNET, expand
+
+_SYNTAXES = {"text/turtle": "ttl", "application/n-triples": "nt", "application/ld+json": "jsonld"}
+_SHOWN, _SERIALISED, _MEMBERS = 400, 10_000, 90
+
+
+def entity(call: Call) -> Response:
+    by_name = {form: media_type for media_type, form in _SYNTAXES.items()}
+    media_type = by_name.get(call.text("format")) or call.preferred([HTML, *_SYNTAXES])
+    if media_type is None:
+        raise HTTPException(406, f"An entity comes as {', '.join([HTML, *_SYNTAXES])}.")
+    store, size = call.holdings.store, _SHOWN if media_type == HTML else _SERIALISED
+    known = prefixes(store)
+    with call.holdings.snapshot() as (snapshot, current):
+        term = find(store, snapshot, call.text("iri").strip(), known)
+        if term is None:
+            late = "" if current else " The index is still catching up with the crawl."
+            raise HTTPException(404, f"The graph says nothing of “{call.text('iri')}”.{late}")
+        description = describe(store, snapshot, term, (call.number - 1) * size, size)
+        names = Names(known, description.labels, snapshot.catalogue.classes)
+    further = size in (len(description.outgoing), len(description.incoming))
+    if media_type == HTML:
+        return _page(call, description, names, further=further, current=current)
+    said = (*description.outgoing, *description.nested, *description.incoming)
+    triples = [each.triple for each in said if each.sources != (ARTNET.inferred,)]
+    headers = {"Vary": "Accept"}
+    if further:
+        form, iri = _SYNTAXES[media_type], term.strip("<>")
+        following = address("/entity", iri=iri, format=form, page=call.number + 1)
+        headers["Link"] = f'<{following}>; rel="next"'
+    return Response(serialise(triples, _SYNTAXES[media_type], known), 200, headers, media_type)
+
+
+def _page(call: Call, description: Description, names: Names, **values: bool) -> Response:
+    shown = names.encoded(description.term)
+    outgoing = statements.outgoing(description, names)
+    incoming = statements.incoming(description, names)
+    labels = (v.shown.text for group in outgoing if group.term in NAMES for v in group.values)
+    wider = [kind for kind in description.types if kind not in description.direct_types]
+    return call.page(
+        "entity.html",
+        iri=description.term.strip("<>"),
+        name=shown.text,
+        labels=[label for label in dict.fromkeys(labels) if label != shown.text],
+        direct=list(map(names.encoded, description.direct_types)),
+        inferred=[names.encoded(kind) for kind in _narrowest_first(description, wider)],
+        outgoing=outgoing,
+        incoming=incoming,
+        uncounted=sum(description.incoming_counts.values()) >= COUNTED,
+        picture=picture(shown.text, outgoing, incoming),
+        names=names,
+        **values,
+    )
+
+
+def _narrowest_first(description: Description, kinds: list[str]) -> list[str]:
+    hierarchy = Hierarchy(description.types)
+    depths = {kind: len(hierarchy.lineage(description.types[kind])) for kind in kinds}
+    return sorted(kinds, key=lambda kind: (is_synset(kind), -depths[kind]))
+
+
+def types(call: Call) -> Response:
+    with call.holdings.snapshot() as (snapshot, current):
+        classes = snapshot.catalogue.classes
+    trees = Hierarchy(classes).trees()
+    return call.page(
+        "types.html",
+        wordnet=[tree for tree in trees if is_synset(tree.run[0].term)],
+        others=[tree for tree in trees if not is_synset(tree.run[0].term)],
+        names=Names(prefixes(call.holdings.store), {}, classes),
+        current=current,
+    )
+
+
+def members(call: Call) -> Response:
+    known = prefixes(call.holdings.store)
+    with call.holdings.snapshot() as (snapshot, current):
+        classes = snapshot.catalogue.classes
+        kind = classes.get(f"<{expand(call.text('iri'), known)}>")
+        if kind is None:
+            raise HTTPException(404, f"Nothing has the type “{call.text('iri')}”.")
+        found = snapshot.catalogue.members(kind.term, (call.number - 1) * _MEMBERS, _MEMBERS)
+    names = Names(known, {term: label for term, label in found if label}, classes)
+    return call.page(
+        "type.html",
+        kind=kind,
+        hierarchy=Hierarchy(classes),
+        members=[names.encoded(term) for term, _ in found],
+        further=call.number * _MEMBERS < kind.size,
+        names=names,
+        current=current,
+    )

@@ -1,0 +1,15 @@
+"""How the crawl is going."""
+
+from starlette.responses import Response
+
+from artnet.explorer.calls import Call
+from artnet.explorer.naming import Names
+from artnet.graph.dataset import prefixes
+
+
+def overview(call: Call) -> Response:
+    summary = call.holdings.summary()
+    if not summary.hosts:
+        return call.page("empty.html", message="The store has no pages yet.")
+    names = Names(prefixes(call.holdings.store), {}, {})
+    return call.page("overview.html", summary=summary, names=names)

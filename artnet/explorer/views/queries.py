@@ -1,0 +1,165 @@
+"""The SPARQL 1.1 Protocol endpoint, and the editor in front of it."""
+
+import re
+import time
+from io import BytesIO
+
+from starlette.exceptions import HTTPException
+from starlette.responses import RedirectResponse, Response
+
+from artnet.errors import ArtNetError, InputError
+from artnet.explorer.calls import HTML, Call
+from artnet.explorer.holdings import NoStoreError, NotReadyError
+from artnet.explorer.naming import Names
+from artnet.graph.answers import Answer
+from artnet.graph.dataset import prefixes
+from artnet.graph.examples import example_queries
+from artnet.graph.sparql import Query, QueryLimitError, QueryRefusedError, run_query
+from artnet.rdf.ntriples import encode
+from artnet.rdf.terms import Blank, Literal, Term
+from artnet.spreadsheets import write_csv
+
+_SHOWN = 500
+_ALL = re.compile(r"\bSELECT\s+(DISTINCT\s+)?\*", re.IGNORECASE)
+_FIRST_QUERY = """\
+SELECT ?type (COUNT(*) AS ?entities)
+WHERE { ?entity a ?type }
+GROUP BY ?type
+ORDER BY DESC(?entities)
+"""
+_DOWNLOADS = {
+    "json": "application/sparql-results+json",
+    "xml": "application/sparql-results+xml",
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+    "ttl": "text/turtle",
+    "nt": "application/n-triples",
+    "jsonld": "application/ld+json",
+}
+# What clients ask for in place of the registered names.
+_ALIASES = {
+    "application/json": ("application/sparql-results+json", "application/ld+json"),
+    "application/xml": ("application/sparql-results+xml", "application/rdf+xml"),
+    "text/plain": ("text/tab-separated-values", "application/n-triples"),
+}
+
+
+def endpoint(call: Call) -> Response:
+    if "update" in call.parameters or call.content_type == "application/sparql-update":
+        raise HTTPException(403, "This endpoint is read-only: only a crawl changes the graph.")
+    texts = call.parameters.getlist("query")
+    if call.content_type == "application/sparql-query":
+        texts.append(call.body.decode("utf-8-sig", "replace"))
+    elif call.body and not texts and call.content_type != "application/x-www-form-urlencoded":
+        raise HTTPException(415, "Post a form, or the query as application/sparql-query.")
+    if not texts and call.preferred(["text/plain", HTML]) == HTML:
+        return RedirectResponse("/query")
+    if len(texts) != 1:
+        raise HTTPException(400, "Give one query, as the parameter 'query'.")
+    answer = _whole(call, texts[0])
+    chosen = call.preferred([*answer.media_types, *_ALIASES])
+    if chosen is None:
+        raise HTTPException(406, f"This result comes as {', '.join(answer.media_types)}.")
+    media_type = _ALIASES[chosen][answer.form == "graph"] if chosen in _ALIASES else chosen
+    return Response(b"".join(answer.pieces(media_type)), 200, {"Vary": "Accept"}, media_type)
+
+
+def editor(call: Call) -> Response:
+    examples = example_queries()
+    text = call.text("query") or next(
+        (e.text for e in examples if e.name == call.text("example")), ""
+    )
+    text = text.replace("\r\n", "\n")
+    values: dict[str, object] = {"error": None, "columns": None}
+    status = 200
+    try:
+        if call.text("download") in _DOWNLOADS:
+            return _download(call, text, call.text("download"))
+        if text.strip():
+            values |= _results(call, text)
+    except HTTPException as error:
+        values["error"], status = error.detail, error.status_code
+    known = prefixes(call.holdings.store)
+    text = text or _FIRST_QUERY
+    return call.page("query.html", status, text=text, examples=examples, prefixes=known, **values)
+
+
+def _results(call: Call, text: str) -> dict[str, object]:
+    start = time.monotonic()
+    answer = _answer(call, text, min(_SHOWN, call.holdings.settings.rows))
+    seconds = time.monotonic() - start
+    columns, found = answer.table()
+    order = sorted(range(len(columns)), key=lambda n: _first_mention(columns[n], text))
+    columns, rows = [columns[n] for n in order], [[row[n] for n in order] for row in found]
+    nodes = (encode(t) for row in rows for t in row if t and not isinstance(t, Literal))
+    with call.holdings.snapshot() as (snapshot, current):
+        catalogue = snapshot.catalogue
+        names = Names(prefixes(call.holdings.store), catalogue.labels(nodes), catalogue.classes)
+    return {
+        "columns": columns,
+        "rows": [[None if term is None else names.term(term) for term in row] for row in rows],
+        "truncated": answer.truncated,
+        "seconds": seconds,
+        "downloads": [name for name, kind in _DOWNLOADS.items() if kind in answer.media_types],
+        "current": current,
+    }
+
+
+def _first_mention(variable: str, text: str) -> int:
+    """``SELECT *`` gives its columns in alphabetical order, and people expect the query's."""
+    found = re.search(rf"[?$]{re.escape(variable)}\b", text) if _ALL.search(text) else None
+    return found.start() if found else 0
+
+
+def _download(call: Call, text: str, name: str) -> Response:
+    answer, media_type = _whole(call, text), _DOWNLOADS[name]
+    if media_type not in answer.media_types:
+        raise HTTPException(406, f"This result cannot be written as {name}.")
+    file = BytesIO()
+    if name == "csv":  # Unlike the protocol's CSV, this one is opened in a spreadsheet.
+        columns, rows = answer.table()
+        write_csv(file, columns, (list(map(_cell, row)) for row in rows), excel=True)
+    else:
+        file.writelines(answer.pieces(media_type))
+    headers = {"Content-Disposition": f'attachment; filename="results.{name}"'}
+    return Response(file.getvalue(), 200, headers, media_type)
+
+
+def _cell(term: Term | None) -> str:
+    if isinstance(term, Literal):
+        return term.text
+    return f"_:{term}" if isinstance(term, Blank) else term or ""
+
+
+def _whole(call: Call, text: str) -> Answer:
+    """A program could not tell a part of a result from all of it, so it gets all or an error."""
+    limit = call.holdings.settings.rows
+    answer = _answer(call, text, limit)
+    if answer.truncated:
+        raise HTTPException(
+            422,
+            f"The query was stopped at its limit of {limit:,} rows. Add LIMIT, start the server "
+            "with a higher --max-rows, or use `artnet query`.",
+        )
+    return answer
+
+
+def _answer(call: Call, text: str, rows: int) -> Answer:
+    settings = call.holdings.settings
+    query = Query(
+        text,
+        default_graphs=call.parameters.getlist("default-graph-uri"),
+        named_graphs=call.parameters.getlist("named-graph-uri"),
+        seconds=settings.seconds,
+        rows=rows,
+        memory=settings.memory,
+    )
+    try:
+        with call.holdings.snapshot() as (snapshot, _):
+            return run_query(snapshot, query, prefixes(call.holdings.store))
+    except (NoStoreError, NotReadyError):
+        raise
+    except ArtNetError as error:
+        statuses = ((QueryRefusedError, 403), (InputError, 400), (QueryLimitError, 504))
+        status = next((status for kind, status in statuses if isinstance(error, kind)), 500)
+        raise HTTPException(status, str(error)) from error

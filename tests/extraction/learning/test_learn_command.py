@@ -1,0 +1,103 @@
+import pytest
+import rdflib
+
+from artnet.network.loading import parse_network
+from examples.demo.server import serving
+
+SCHEMA = rdflib.Namespace("http://schema.org/")
+SAVED = '<link rel=canonical href="https://films.example/film/{}"><h1>{}</h1><p class=year>{}</p>'
+EXAMPLES = """\
+listing: {films}/films
+pages:
+  - page: {films}/film/1-the-clockmakers-goose
+    values: {{name: The Clockmaker's Goose, year: 1994, director: Ingrid Snowberry}}
+  - page: {films}/film/2-salt-and-semaphore
+    values: {{name: Salt & Semaphore, year: 1994, director: Casimir Foxglove}}
+  - page: {films}/film/3-the-long-thaw
+    values: {{name: The Long Thaw, year: 2001}}
+"""
+
+
+@pytest.fixture
+def saved(tmp_path):
+    (tmp_path / "alien.html").write_text(SAVED.format(1, "Alien", 1979))
+    (tmp_path / "brazil.html").write_text(SAVED.format(2, "Brazil", 1985))
+    (tmp_path / "bare.html").write_text("<h1>Bare</h1>")
+
+
+def films(dump, origin):
+    graph = rdflib.Graph().parse(dump)
+    return {
+        (film, predicate, value)
+        for film in graph.subjects(rdflib.RDF.type, SCHEMA.Movie)
+        if film.startswith(f"{origin}/film/")
+        for predicate in (SCHEMA.name, SCHEMA.datePublished, SCHEMA.director)
+        for value in graph.objects(film, predicate)
+    }
+
+
+def test_a_learnt_file_crawls_the_demo_as_the_written_one_does(cli, run, tmp_path):
+    with serving((0, 0)) as demo:
+        (tmp_path / "examples.yaml").write_text(EXAMPLES.format(films=demo.films))
+        (tmp_path / "written.yaml").write_text(demo.network_text())
+        cli("learn", "examples.yaml", "-o", "learnt.yaml")
+        for name in ("written", "learnt"):
+            run("crawl", f"{name}.yaml", "--store", f"{name}.db", "--delay", 0, "-o", f"{name}.nt")
+    written = films(tmp_path / "written.nt", demo.films)
+    assert len(written) > 20
+    assert films(tmp_path / "learnt.nt", demo.films) == written
+
+
+def test_each_value_belongs_to_the_page_before_it(cli, saved):
+    done = cli(
+        "learn", "--page", "alien.html", "--value", "name=Alien", "--value", "year=1979",
+        "--page", "brazil.html", "--value", "name=Brazil", "--value", "year=1958",
+    )  # fmt: skip
+    (film,) = parse_network(done.stdout, "learnt.yaml").hosts[0].entities
+    assert (film.name, film.types) == ("film", (str(SCHEMA.Movie),))
+    assert film.patterns[0].regex.pattern == r"/film/\d+"
+    assert "brazil.html: year: '1958' is not on the page. The nearest text is '1985'" in done.stderr
+
+
+def test_pages_are_looked_for_beside_the_examples_file(cli, tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "a.html").write_text("<h1>No</h1><p class=code>007</p>")
+    (tmp_path / "site" / "examples.yaml").write_text(
+        "pages:\n- page: a.html\n  url: https://x.example/a/1\n"
+        "  values:\n    name: No\n    code: 007\n    died:\n",
+        encoding="utf-16",
+    )
+    text = cli("learn", "site/examples.yaml").stdout
+    assert "schema:name: {css: h1, required: true}" in text
+    assert "site:code: {css: .code}" in text
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "message"),
+    [
+        ("", 2, "give an examples file"),
+        ("--value name=Alien --page alien.html", 2, "put it after the --page"),
+        ("--page alien.html --value Alien", 2, "FIELD=TEXT"),
+        ("--page bare.html --value name=Bare", 2, "bare.html: does not say where it came from"),
+        ("--page alien.html --value name=Zzz", 1, "no value was found"),
+        ("--page alien.html --value name=Alien --type Movie", 2, "schema:Movie"),
+        (
+            "--page alien.html --value name=Alien --page bare.html --url https://b.example/1",
+            2,
+            "one site at a time",
+        ),
+    ],
+)
+def test_wrong_calls(cli, saved, args, status, message):
+    assert message in cli("learn", *args.split(), status=status).stderr
+
+
+def test_every_mistake_in_the_examples_file_has_its_line(cli, saved, tmp_path):
+    (tmp_path / "e.yaml").write_text(
+        "pages:\n- page: alein.html\n  values: {name: Crouching Tiger, Hidden Dragon}\n"
+        "- page: alien.html\n  value: {name: Alien}\n"
+    )
+    errors = cli("learn", "e.yaml", status=2).stderr
+    assert "e.yaml:2: there is no file alein.html. Did you mean 'alien.html'?" in errors
+    assert "e.yaml:3: the comma before 'Hidden Dragon'" in errors
+    assert "e.yaml:5: 'value' is not a key here. Did you mean 'values'?" in errors
