@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from artnet.focus.strategy import Candidate, Option, Strategy
 from artnet.rdf.terms import Iri
 from artnet.semantics.ontology import Concept, Label, Mention, Ontology
+from artnet.semantics.ontology_writing import learnt_iri
 from artnet.semantics.terms import LONGEST
 from artnet.semantics.topic import Topic
 from artnet.semantics.words import stems
@@ -93,7 +94,7 @@ def whole_ontology(topic: Topic) -> Ontology:
 def word_concept(word: str, weight: float, synonyms: Iterable[str] = ()) -> Concept:
     """Return a concept for a word that no ontology has given one."""
     labels = tuple(map(Label, dict.fromkeys((word, *synonyms))))
-    return Concept(Iri(f"urn:artnet:word:{quote(word)}"), labels, weight=weight)
+    return Concept(learnt_iri(word), labels, weight=weight)
 
 
 def extended(ontology: Ontology, concepts: Iterable[Concept]) -> Ontology:

@@ -28,7 +28,7 @@ MOST_STORED = 2000
 _TEXT_READ = 8000
 _TERMS_KEPT = 100
 _LINKS_KEPT = 400
-_PAUSE = 1.0
+PAUSE = 1.0
 """Seconds between requests for a trail's pages, as between a crawl's."""
 _COLUMNS = {"url": "url|address|link|page", "target": "target|relevant", "file": "file|saved"}
 _MARKS = dict.fromkeys(("yes", "y", "true", "1", "x", "*"), 1.0)
@@ -87,7 +87,7 @@ def read_trail(path: str, topic: Topic) -> list[Stop]:
             continue
         try:
             if stops and not row["file"]:
-                time.sleep(_PAUSE)
+                time.sleep(PAUSE)
             page = load_page(Path(path).parent / row["file"] if row["file"] else row["url"], url)
             stops[url] = page_stop(page, url in marked if marked else topic.score(page.text))
         except InputError as error:

@@ -40,6 +40,8 @@ class Watchdog(ConceptStrategy):
         # In a file with no weights every concept weighs 1, and nothing would be left to spread to.
         weighed = any(concept.weight for concept in ontology.concepts.values())
         given = ontology.given if weighed or not any(preferred.values()) else {}
+        if not any((given | preferred).values()):
+            raise InputError("The option weights leaves no concept a weight above 0.")
         shares = {kind: self.options.get(kind, share) for kind, share in SPREAD.items()}
         self.concepts = Concepts(ontology, ontology.spread(given | preferred, shares))
 
