@@ -6,11 +6,13 @@ from typing import ClassVar
 
 from artnet.errors import InputError
 from artnet.focus.strategy import Candidate, Notes, Option, Strategy, Visit
-from artnet.semantics.ontology import Ontology
+from artnet.semantics.ontology import Kind, Ontology
 from artnet.semantics.topic import Topic
 from artnet.semantics.wordnet import wordnet
 from artnet.semantics.words import words
 from artnet.web.page import Page
+
+_DOWNWARD: Mapping[Kind, float] = {"equivalent": 1, "narrower": 1, "related": 0, "broader": 0}
 
 
 class Couplings:
@@ -21,7 +23,9 @@ class Couplings:
 
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
-        self._concepts = {c.sense: i for i, c in ontology.concepts.items() if c.sense is not None}
+        # "Vertebrate" stands in an ontology of birds, but its other kinds are no birds.
+        core = ontology.spread(ontology.given, _DOWNWARD)
+        self._concepts = {c.sense: iri for iri, c in ontology.concepts.items() if core.get(iri)}
         self._above = lru_cache(maxsize=50_000)(self._nearest_above)
 
     def find(self, text: str) -> tuple[int, list[tuple[str, float]]]:

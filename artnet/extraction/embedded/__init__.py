@@ -33,7 +33,8 @@ def read_embedded(
     page: Page, subject: Iri, syntaxes: Collection[str], drops: list[Drop]
 ) -> list[Fact]:
     """Return what the page says in these syntaxes, with its main item merged into ``subject``."""
-    if "citations" in syntaxes and is_pdf(page):
+    # A crawl downloads a PDF only for citations, and whoever hands one over wants it read.
+    if syntaxes and is_pdf(page):
         return _citations(page, subject, [], drops)
     facts: list[Fact] = []
     for name in marked(page, syntaxes) if syntaxes else ():
