@@ -114,6 +114,18 @@ def test_a_small_page_with_no_layout():
     ]
 
 
+def test_an_item_need_not_be_an_article():
+    tags = links('<a href="/tag/@">@</a>', ["ice", "frost"])
+    html = f"<div><h1>River birds</h1><div>{PROSE}</div><footer>{tags}</footer></div>"
+    assert labels(html) == ["ice", "frost"]
+
+
+def test_the_longest_post_of_a_front_page_is_not_the_main_item():
+    assert (
+        labels(f"<h1>Blog</h1><article>{TEASER}{PROSE}</article><article>{TEASER}</article>") == []
+    )
+
+
 def test_an_items_own_topics_may_stand_in_a_sidebar():
     topics = links('<a class="topic-tag" href="/topics/@">@</a>')
     side = f'<div class="Layout-sidebar"><h3>Topics</h3><div>{topics}</div></div>'

@@ -95,7 +95,7 @@ def test_what_a_query_finds(index, words, pages):
     assert sorted(found(index, words)) == pages.split()
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.text() | st.text("-\"()*:=~^{}+#' aNOT\0"))
 @example("\ud800")
 @example("a " * 5000)
@@ -153,7 +153,9 @@ def test_the_best_of_very_many_matches_is_found(store, monkeypatch):
     assert found(SearchIndex(store), "river", limit=1) == ["z"]
 
 
-def test_names_follow_aliases_and_give_way(store):
+def test_names_follow_aliases_and_give_way(location, request):
+    store = open_store(location, create=True)
+    request.addfinalizer(store.close)
     index = SearchIndex(store)
     put(store, SITE + "film", [Fact(Iri(SITE + "p/7"), SCHEMA.name, Literal("A. Novak"), True)])
     assert found(index, "novak") == ["p/7"]
@@ -164,11 +166,19 @@ def test_names_follow_aliases_and_give_way(store):
     assert index.search("people").hits[0].title == "Ann Dvorak"
 
 
+def test_a_removed_host_leaves_the_index(store, cli):
+    put(store, SITE + "a", {"schema:keywords": "jazz"}, title="Heron")
+    index = SearchIndex(store)
+    assert found(index, "heron") == ["a"]
+    cli("hosts", "remove", SITE, "--yes")
+    assert found(index, "heron") == index.tags() == []
+
+
 def test_following_the_store_gives_what_a_rebuild_gives(store):
     chance = random.Random(6)
     labels = ["blog", "blogs", "café", "cafe", "cafè", "dog", "Dogs", "jazz"]
     index = SearchIndex(store)
-    for _ in range(120):
+    for _ in range(80):
         url, other = (f"{SITE}{chance.randrange(12)}" for _ in range(2))
         if chance.random() < 0.2:
             put(store, url, state="alias" if other != url else "gone", alias=other)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from artnet.drops import Drop
@@ -15,6 +15,7 @@ from artnet.extraction.tags.tag import LONGEST, Tag, clean_tags
 from artnet.rdf.terms import Literal
 from artnet.rdf.vocabulary import SCHEMA
 from artnet.web.page import Page
+from artnet.web.urls import normalise
 
 if TYPE_CHECKING:
     from artnet.extraction.reading import Reading
@@ -27,10 +28,13 @@ def find_tags(html: str | bytes, url: str) -> list[Tag]:
     return clean_tags(_unaided(Page(html, url)))
 
 
-def read_tags(reading: Reading, stop_tags: Sequence[str] = ()) -> None:
+def read_tags(
+    reading: Reading, stop_tags: Sequence[str] = (), address: Callable[[str], str] = normalise
+) -> None:
     """Fill in the reading's tags, and add the facts of its bookmarks.
 
     Keywords that fields or embedded data gave the entity move from its facts to its tags.
+    ``address`` gives a bookmarked URL its one spelling, as the step for URLs is past by now.
     """
     page, kind, rules = reading.page, reading.kind, reading.host.tags
     by_field = any(field.predicate == SCHEMA.keywords for field in kind.fields)
@@ -38,7 +42,7 @@ def read_tags(reading: Reading, stop_tags: Sequence[str] = ()) -> None:
     found: list[Tag] = []
     try:
         if kind.bookmarks:
-            reading.facts += bookmark_facts(page, kind.bookmarks, stop_tags, reading.drops)
+            reading.facts += bookmark_facts(page, kind.bookmarks, stop_tags, address, reading.drops)
         if isinstance(rules, tuple) and kind.role != "source":
             found = ruled_tags(page.tree, rules, page.url)
         elif rules and kind.role == "entity" and not (by_field or kind.bookmarks):

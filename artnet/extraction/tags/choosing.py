@@ -11,7 +11,7 @@ from artnet.extraction.tags.keywords import Keywords, host_of
 from artnet.extraction.tags.labels import text_of
 from artnet.extraction.tags.layout import Branch, Layout, shape
 from artnet.extraction.tags.lists import TagList, find_lists
-from artnet.extraction.tags.signs import STRONG, may_show_tags
+from artnet.extraction.tags.signs import STRONG, places_of_signs
 from artnet.extraction.tags.tag import Tag, clean_label, spelling_key
 from artnet.text import fold
 from artnet.web.page import Page
@@ -33,11 +33,11 @@ _FONT_SIZE = re.compile(r"font-size:\s*([\d.]+)")
 
 def shown_tags(page: Page, keywords: Keywords) -> list[Tag]:
     """Return the tags that a reader sees on the main item."""
-    if not may_show_tags(page):
+    if not (places := places_of_signs(page)):
         return []
     judge = _Judge(page, keywords)
     scored, best = [], 0
-    for lists in find_lists(page):
+    for lists in find_lists(page, places):
         scored = list(zip(judge.scores(lists), lists, strict=True))
         best = max((score for score, _ in scored), default=0)
         if best > _ENOUGH:
@@ -74,6 +74,8 @@ class _Judge:
         regions = self._layout.regions(branch)
         if self._layout.is_within_item(branch):
             return _COSTS["others"] if "others" in regions else int(bool(regions - {"edge"}))
+        if regions == {"edge"} and self._layout.is_small_part(branch, len(found.items)):
+            return 0  # The item's own header or footer.
         # Far from the item, a mere "Topics" heads the site's sections.
         far = found.signs == {"label": STRONG} and len(branch) > 3
         return far + sum(_COSTS[region] for region in regions)

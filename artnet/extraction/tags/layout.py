@@ -72,6 +72,15 @@ class Layout:
             return True
         return any(e.tag == "article" or "hentry" in e.get("class", "") for e in around)
 
+    def is_small_part(self, branch: Branch, links: int) -> bool:
+        """Tell whether a branch stands beside the headline or prose, with few other links."""
+        parent = branch[-1].getparent()
+        if parent is None or parent.tag == "body" or self._headline is None or self.prose is None:
+            return False
+        over_headline = set(_lineage(self._headline))
+        item = next(element for element in _lineage(self.prose) if element in over_headline)
+        return item in _lineage(parent) and sum(1 for _ in branch[-1].iter("a")) <= links + 10
+
     def is_teaser(self, branch: Branch) -> bool:
         """Tell whether a branch lies in an entry that stands for another page."""
         for entry in branch:

@@ -52,16 +52,21 @@ class TagList:
         return [Tag(label, origin) for label in split_keywords(self.text.rstrip(". \n"))]
 
 
-def find_lists(page: Page) -> Iterator[list[TagList]]:
+def find_lists(page: Page, places: set[str]) -> Iterator[list[TagList]]:
     """Yield the lists of ``rel="tag"`` links, if any, and then every list that has any sign.
 
-    The first are far cheaper to find, and often settle the matter.
+    The first are far cheaper to find, and often settle the matter. Only the ``places`` where the
+    source has a sign are looked at.
     """
-    marked = _marked_links(page.tree)
+    marked: dict[HtmlElement, Signs] = defaultdict(dict)
+    if places & {"rel", "href"}:
+        marked.update(_marked_links(page.tree, "href" in places))
     if stated := {link: signs for link, signs in marked.items() if "rel" in signs}:
         yield list(islice(_grouped(stated), _MOST_LISTS))
     written = []
-    for origin, runs in (("class", _named(page.tree)), ("label", _labelled(page.tree))):
+    named = _named(page.tree, [attribute for attribute in NAMING if attribute in places])
+    labelled = _labelled(page.tree) if "text" in places else ()
+    for origin, runs in (("class", named), ("label", labelled)):
         for run, weight in islice(runs, 10 * _MOST_LISTS):
             for item in run.items:
                 marked[item][origin] = max(weight, marked[item].get(origin, 0))
@@ -70,11 +75,11 @@ def find_lists(page: Page) -> Iterator[list[TagList]]:
     yield [*islice(_grouped(marked), _MOST_LISTS), *written[:_MOST_LISTS]]
 
 
-def _marked_links(tree: HtmlElement) -> dict[HtmlElement, Signs]:
+def _marked_links(tree: HtmlElement, by_address: bool) -> dict[HtmlElement, Signs]:
     marked: dict[HtmlElement, Signs] = defaultdict(dict)
     links = list(tree.iter("a"))
     hrefs = [link.get("href", "") for link in links]
-    addresses = address_signs(hrefs)
+    addresses = address_signs(hrefs) if by_address else {}
     for link, href in zip(links, hrefs, strict=True):
         if href in addresses:
             marked[link]["url"] = addresses[href]
@@ -84,8 +89,8 @@ def _marked_links(tree: HtmlElement) -> dict[HtmlElement, Signs]:
     return marked
 
 
-def _named(tree: HtmlElement) -> Iterator[tuple[Run, int]]:
-    for attribute in NAMING:
+def _named(tree: HtmlElement, attributes: list[str]) -> Iterator[tuple[Run, int]]:
+    for attribute in attributes:
         for name, weight in _signed(tree, f"descendant::*/@{attribute}", name_signs):
             if run := named_run(name.getparent()):
                 yield run, weight

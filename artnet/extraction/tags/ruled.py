@@ -1,11 +1,12 @@
 """Tags that a network file's own rules find: the page's, and those of the links that it lists."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from lxml.html import HtmlElement
 
 from artnet.drops import Drop
+from artnet.errors import RefusedError
 from artnet.extraction.selecting import elements, find_all, texts
 from artnet.extraction.tags.labels import counted, read_label, text_of
 from artnet.extraction.tags.statements import tag_facts
@@ -21,18 +22,23 @@ def ruled_tags(root: HtmlElement, rules: Sequence[Rule], url: str) -> list[Tag]:
 
 
 def bookmark_facts(
-    page: Page, rules: Bookmarks, stop_tags: Sequence[str], drops: list[Drop]
+    page: Page,
+    rules: Bookmarks,
+    stop_tags: Sequence[str],
+    address: Callable[[str], str],
+    drops: list[Drop],
 ) -> Iterator[Fact]:
     """Give each listed link its tags. Where a link is listed again, the givers add up."""
     entries: dict[str, list[Tag]] = {}
     for entry in elements(page, rules.each):
         href = next(iter(texts(entry, rules.link)), None)
-        url = page.resolve(href) if href else None
-        if url is None or not url.startswith(("http://", "https://")):
+        try:
+            url = address((href and page.resolve(href)) or "")
+        except RefusedError:
             drops.append(Drop("bookmark without a link", href or text_of(entry)))
             continue
         tags = clean_tags(ruled_tags(entry, rules.tags, page.url), stop_tags)
-        entries.setdefault(url.partition("#")[0], []).extend(tags)
+        entries.setdefault(url, []).extend(tags)
     for url, tags in entries.items():
         yield from tag_facts(Iri(url), _added_up(tags))
 

@@ -20,7 +20,7 @@ _LABEL = (
 )
 _WORD = rf"(?<![a-z])(?:({STRONG_WORDS})|{WEAK_WORDS})(?![a-z])"
 _ADDRESS = (
-    rf"(?:^|[/?&;_-])(?:({STRONG_WORDS}|label)|{WEAK_WORDS})(?:_?id|\[\]|%5b%5d)?"
+    rf"(?:({STRONG_WORDS}|label|keyword)|{WEAK_WORDS})(?:_?id|\[\]|%5b%5d)?"
     r"(?:[/=:]|\.\w+\?)[^/&#?\"'<>\s]"
 )
 _OTHER_USE = re.compile(
@@ -36,24 +36,29 @@ NAMING = ("class", "id", "itemprop", "aria-label", "data-testid", "data-componen
 
 # RE2 runs all the words as one automaton, so these sieves pass over a page several times as fast
 # as Python can look at its elements. They let a little too much through.
-_NAME_SIEVE = rf"(?:[^A-Za-z<>](?i:{_WORDS})|[a-z](?:Tags?|Keywords?|Topics?))[^a-z]"
+_NAME_SIEVE = rf"(?:[^A-Za-z<>](?i:{_WORDS})|[a-z](?:Tags?|Keywords|Topics?))[^a-z]"
 _GAP = r"(?:[^\w<>\x00]|&#?\w+;)*"
 _ESCAPED_LABELS = re.sub(
     r"\[[^]]*[à-ž ][^]]*\]|[à-ž ]", lambda letter: rf"(?:{letter[0]}|&#?\w+;|\s+)", _LABELS
-).replace("|etiket(", "|et[iİ]ket(")
-_LABEL_SIEVE = rf"[>|·•–—\x00]{_GAP}(?i:{_ESCAPED_LABELS})(?:\(\w+\))?{_GAP}[<:：(\x00]"
-_PAGE_SIEVE = (
-    rf"\s(?i:{'|'.join(NAMING)}|rel)\s*(?:=\s*[\"'][^\"'<>]*|=)?{_NAME_SIEVE}"
-    rf"|(?i:href\s*=\s*[\"']?[^\"'<>\s]*{_ADDRESS.replace('^|[', '[=' + chr(34), 1)})"
-    rf"|{_LABEL_SIEVE}"
 )
+_LABEL_SIEVE = rf"[>|·•–—\x00]{_GAP}(?i:{_ESCAPED_LABELS})(?:\(\w+\))?{_GAP}[<:：(\x00]"
+_ADDRESS_SIEVE = rf"(?i:[=\"'/?&;_\x00-]{_ADDRESS})"
+_VALUE = r"\s*(?:=\s*[\"'][^\"'<>]*|=)?"
+_PAGE_SIEVES = {
+    **{name: rf"\s(?i:{name}){_VALUE}{_NAME_SIEVE}" for name in NAMING},
+    "rel": rf"(?i:\srel{_VALUE}[=\"'\s]tag\b)",
+    "href": rf"\s(?i:href)\s*(?:=\s*[\"']?[^\"'<>\s]*)?{_ADDRESS_SIEVE}",
+    "text": _LABEL_SIEVE,
+}
 
 
-def may_show_tags(page: Page) -> bool:
-    """Tell in one quick pass whether the source holds any sign at all."""
+def places_of_signs(page: Page) -> set[str]:
+    """Tell in one pass over the source which attributes may hold a sign, and if ``text`` may."""
     ready = isinstance(page.body, bytes) and page.encoding == "utf-8"
-    source = page.body if ready else page.html.encode(errors="replace")
-    return _sieve(_PAGE_SIEVE).search(source) is not None
+    found = _page_sieves().Match(page.body if ready else page.html.encode(errors="replace"))
+    return (
+        {place for number, place in enumerate(_PAGE_SIEVES) if number in found} if found else set()
+    )
 
 
 def label_signs(texts: Iterable[str]) -> dict[str, int]:
@@ -70,8 +75,8 @@ def name_signs(names: Iterable[str]) -> dict[str, int]:
 
 def address_signs(hrefs: Iterable[str]) -> dict[str, int]:
     """Return those of the links that look like a tag's page, with their weights."""
-    sieve = f"(?i){_ADDRESS}".replace("^|[", r"[\x00", 1)
-    return _sift(hrefs, sieve, lambda href: _heaviest(_ADDRESS, href.lower()))
+    pattern = f"(?:^|[/?&;_-]){_ADDRESS}"
+    return _sift(hrefs, _ADDRESS_SIEVE, lambda href: _heaviest(pattern, href.lower()))
 
 
 def split_label(text: str) -> list[str]:
@@ -81,8 +86,8 @@ def split_label(text: str) -> list[str]:
 
 def label_sign(text: str) -> int:
     """Weigh a text as the heading of a list of tags."""
-    label = squeeze(text).lower().replace("\u0307", "").rstrip(":：")
-    return _weight(_compiled(_LABEL).fullmatch(label)) if len(label) < 50 else NONE
+    label = squeeze(text).rstrip(":：")
+    return _weight(_compiled(_LABEL, re.IGNORECASE).fullmatch(label)) if len(label) < 50 else NONE
 
 
 @lru_cache(maxsize=4096)
@@ -131,3 +136,12 @@ _compiled = cache(re.compile)
 @cache
 def _sieve(pattern: str) -> Any:
     return re2.compile(pattern.encode())
+
+
+@cache
+def _page_sieves() -> Any:
+    sieves = re2.Set.SearchSet()
+    for pattern in _PAGE_SIEVES.values():
+        sieves.Add(pattern.encode())
+    sieves.Compile()
+    return sieves

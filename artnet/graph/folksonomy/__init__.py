@@ -3,7 +3,8 @@
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from itertools import groupby, islice
+from functools import lru_cache
+from itertools import chain, groupby, islice
 
 from artnet.errors import ArtNetError
 from artnet.extraction.tags.tag import clean_label
@@ -15,14 +16,16 @@ from artnet.rdf.vocabulary import ARTNET, DCTERMS, RDF, SCHEMA, SKOS
 from artnet.semantics.wordnet import wordnet
 from artnet.store import Store
 
-_BATCH = 10_000
+_BATCH = 5000
 
 
 def derive(store: Store, at: int | None = None) -> Iterator[Triple]:
     """Yield the folksonomy of the store's graph, each triple once and always in the same order."""
-    with scratch_database() as db:
-        load_taggings(db, _tagged(store, at))
-        yield from _statements(db)
+    tagged = _tagged(store, at)
+    if first := next(tagged, None):
+        with scratch_database() as db:
+            load_taggings(db, chain([first], tagged))
+            yield from _statements(db)
 
 
 @contextmanager
@@ -30,7 +33,7 @@ def scratch_database() -> Iterator[sqlite3.Connection]:
     """Yield a database in a temporary file, for work that may not fit in memory."""
     try:
         with closing(sqlite3.connect("", check_same_thread=False)) as db:
-            db.executescript("PRAGMA cache_size = -32000; PRAGMA journal_mode = OFF")
+            db.executescript("PRAGMA cache_size = -16000; PRAGMA journal_mode = OFF")
             yield db
     except sqlite3.OperationalError as error:
         raise ArtNetError(
@@ -46,6 +49,7 @@ def load_taggings(db: sqlite3.Connection, tagged: Iterator[Tagged]) -> None:
         replace_taggings(db, batch)
 
 
+@lru_cache(maxsize=20_000)
 def label_of(encoded: str) -> str:
     """Return the tag that an encoded value of ``schema:keywords`` is, or ``""``."""
     term = decode(encoded)
@@ -68,8 +72,6 @@ def _tagged(store: Store, at: int | None) -> Iterator[Tagged]:
 
 def _statements(db: sqlite3.Connection) -> Iterator[Triple]:
     folksonomy = Folksonomy(db)
-    if not folksonomy.count():
-        return
     yield Triple(encode(ARTNET.folksonomy), encode(RDF.type), encode(SKOS.ConceptScheme))
     for concept in folksonomy.concepts():
         for terms in _described(folksonomy, concept):

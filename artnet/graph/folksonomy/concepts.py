@@ -54,6 +54,7 @@ class Neighbours:
     related: list[Neighbour]
 
 
+@lru_cache(maxsize=20_000)
 def concept_iri(key: str) -> Iri:
     """Return the IRI of the concept with a key."""
     return ARTNET[f"tag:{quote(key, safe='')}"]
@@ -118,7 +119,7 @@ class Folksonomy:
     def sense(self, concept: Concept) -> int | None:
         """Return the WordNet sense that the tags beside a tag make clear, if they do."""
         company = [(n.concept.label, _cosine(concept, n)) for n in self._company(concept)[:8]]
-        return clear_sense(concept.label, company)
+        return clear_sense(concept.label, [each for each in company if each[1] >= RELATED / 2])
 
     def _above(self, concept: Concept) -> set[Concept]:
         found: set[Concept] = set()

@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-from artnet.semantics.disambiguation import signature
 from artnet.semantics.wordnet import wordnet
 
 _MOST_SENSES = 8
 _LEAST_FIT = 0.06
-_WEIGHT_OF_FIT = 25.0
+_WEIGHT_OF_FIT = 40.0
 _CLEAR = 0.8
 
 
@@ -31,7 +30,7 @@ def clear_sense(label: str, company: Sequence[tuple[str, float]]) -> int | None:
     }
     counts = net.counts(net.base_form(label.lower()))
     beliefs = {
-        sense: (counts.get(sense, 0) + 1 / rank) ** 0.7 * math.exp(_WEIGHT_OF_FIT * fits[sense])
+        sense: (counts.get(sense, 0) + 1 / rank) ** 0.5 * math.exp(_WEIGHT_OF_FIT * fits[sense])
         for rank, sense in enumerate(senses, 1)
     }
     best = max(beliefs, key=beliefs.__getitem__)
@@ -43,6 +42,8 @@ def clear_sense(label: str, company: Sequence[tuple[str, float]]) -> int | None:
 @lru_cache(maxsize=50_000)
 def speaks_for(sense: int, term: str) -> float:
     """A word speaks for a sense if it, or its definition, is among the words around that sense."""
+    from artnet.semantics.disambiguation import signature  # It brings NumPy.
+
     vector = signature(sense)
     return vector.get(term, 0.0) + sum(w * vector.get(word, 0.0) for word, w in _definition(term))
 

@@ -4,7 +4,6 @@ from artnet.graph.folksonomy.senses import speaks_for
 from artnet.graph.search.items import Contents
 from artnet.graph.search.query import Clause
 from artnet.graph.search.snippets import passages
-from artnet.semantics.disambiguation import choose_senses
 from artnet.semantics.keywords import Keyword
 from artnet.semantics.wordnet import wordnet
 
@@ -41,6 +40,8 @@ class Sense:
 
 def read_sense(clause: Clause) -> Sense | None:
     """Return the sense that a clause asks for; None if its brackets choose none."""
+    from artnet.semantics.disambiguation import choose_senses  # It brings NumPy.
+
     net = wordnet()
     senses = net.senses(clause.text)
     context = tuple(term for term in net.terms(clause.context) if net.senses(term, None))
