@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 INTERRUPTED_STATUS = 130
-_YOUNG_OBJECTS = 20_000
+YOUNG_OBJECTS = 20_000
 """How many start a collection. At Python's 700, collecting takes a tenth of a crawl's time."""
 
 _OPTIONS = (
@@ -48,7 +48,7 @@ def crawl(
     spider: str, *, location: str, output: Path | None, verbose: bool, **arguments: Any
 ) -> "Run":
     """Run the spider at a dotted path, print its report, and write the store where -o says."""
-    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.set_threshold(YOUNG_OBJECTS)
     from artnet.crawl.launch import launch_alone
     from artnet.store.runs import INTERRUPTED
 

@@ -1,5 +1,6 @@
 """``artnet replay``"""
 
+import gc
 import secrets
 import sys
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 import click
 
 from artnet.cli import options
+from artnet.cli.crawling import YOUNG_OBJECTS
 from artnet.errors import InputError
 from artnet.graph.formats import format_for
 from artnet.text import printable
@@ -44,6 +46,7 @@ def command(
       artnet replay films.yaml -o films.nt
       artnet replay films.yaml wget.warc.gz --store new.db
     """
+    gc.set_threshold(YOUNG_OBJECTS)
     from artnet.crawl.options import Options
     from artnet.crawl.replay import replayed
     from artnet.crawl.replay_workers import Recipe, cores

@@ -1,5 +1,6 @@
 """The part of a replay that runs on every core: scanning archives, and reading their pages."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -68,6 +69,7 @@ def workers(count: int) -> Iterator[Executor]:
     if count == 1:
         yield _Inline()
         return
+    gc.freeze()  # Else each worker's collections would copy all the memory that it shares.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     pool = ProcessPoolExecutor(count, context, _start_worker)
     try:

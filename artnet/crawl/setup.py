@@ -56,20 +56,22 @@ def configure(settings: BaseSettings) -> None:
             settings.set(name, value, "spider")
     leave_out(settings, "DOWNLOADER_MIDDLEWARES", _STOCK_COOKIES)
     for name, components in _COMPONENTS.items():
-        # One above the priority that they had, or Scrapy puts the project's own back.
-        priority = max((settings.getpriority(name) or 0) + 1, SETTINGS_PRIORITIES["spider"])
-        settings.set(name, {**components, **settings.getdict(name)}, priority)
+        _overrule(settings, name, {**components, **settings.getdict(name)})
 
 
 def leave_out(settings: BaseSettings, name: str, *components: str) -> None:
     """Remove stock components. Scrapy would still import one that is only set to None."""
-    base = settings[f"{name}_BASE"]
-    for component in components:
-        if component in base:
-            del base[component]
+    base = f"{name}_BASE"
+    _overrule(settings, base, {k: v for k, v in settings[base].items() if k not in components})
 
 
 def chosen(settings: BaseSettings, name: str) -> object:
     """Return a setting's value if the user gave it, and None if it is Scrapy's default."""
     priority = settings.getpriority(name) or 0
     return settings[name] if priority > SETTINGS_PRIORITIES["default"] else None
+
+
+def _overrule(settings: BaseSettings, name: str, value: object) -> None:
+    # One above the priority that it had, or Scrapy puts the project's own back.
+    priority = max((settings.getpriority(name) or 0) + 1, SETTINGS_PRIORITIES["spider"])
+    settings.set(name, value, priority)
