@@ -10,7 +10,7 @@ from pathlib import Path
 from artnet.errors import ArtNetError, InputError
 from artnet.explorer.paced import Paced
 from artnet.explorer.settings import Settings
-from artnet.explorer.summary import summarise
+from artnet.explorer.summary import progress, summarise
 from artnet.graph.index.snapshots import Snapshot
 from artnet.graph.index.upkeep import DAMAGE, Index
 from artnet.graph.search import SearchIndex
@@ -41,6 +41,7 @@ class Holdings:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.progress = Paced(lambda: progress(self.store), self._version)
         self.summary = Paced(lambda: summarise(self.store), self._version)
         self.archive = Paced(self._read_archive, self._archive_files)
         self._lock = threading.RLock()

@@ -12,13 +12,21 @@ _HOSTS = 50
 
 
 @dataclass(frozen=True)
-class Summary:
+class Progress:
+    """What is quick to count even in a large store."""
+
     run: Run | None
     hosts: list[HostProgress]
-    """The busiest of them."""
+    """Those with most pages."""
     host_count: int
     done: int
     due: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What takes a pass over all pages or statements."""
+
     statements: int
     types: list[tuple[str, int]]
     fields: list[tuple[tuple[str, str], list[FieldShare]]]
@@ -30,19 +38,19 @@ class Summary:
     """Relevance against pages fetched, as SVG."""
 
 
+def progress(store: Store) -> Progress:
+    run, hosts = store.reports.run(), store.reports.hosts()
+    busiest = sorted(hosts, key=lambda host: -host.done)[:_HOSTS]
+    return Progress(run, busiest, len(hosts), sum(h.done for h in hosts), sum(h.due for h in hosts))
+
+
 def summarise(store: Store) -> Summary:
     reports = store.reports
-    run, hosts = reports.run(), reports.hosts()
     kinds = groupby(reports.fields(), lambda share: (share.origin, share.kind))
     topic = store.state.get("topic")
     pages = store.pages.read() if topic else ()
     relevances = [page.relevance for page in pages if page.relevance is not None]
     return Summary(
-        run=run,
-        hosts=sorted(hosts, key=lambda host: -host.done)[:_HOSTS],
-        host_count=len(hosts),
-        done=sum(host.done for host in hosts),
-        due=sum(host.due for host in hosts),
         statements=reports.triples(),
         types=reports.types(),
         fields=[(kind, list(shares)) for kind, shares in kinds],

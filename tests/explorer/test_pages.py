@@ -119,6 +119,15 @@ def test_a_film_with_200_actors_stays_readable(explore, tmp_path):
     assert len(tree.cssselect(".statements .values a")) == 201
 
 
+def test_a_page_with_no_name_or_no_statement_goes_by_its_title(explore, tmp_path):
+    with open_store(tmp_path / "s.db", create=True) as store:
+        put(store, FILM, {"schema:genre": "Noir"}, title="Alien")
+        put(store, f"{FILM}0", title="Brazil")
+    client = explore(tmp_path / "s.db")
+    assert texts(page(client, "/entity", iri=FILM), "h1") == ["Alien"]
+    assert texts(page(client, "/entity", iri=f"{FILM}0"), "h1") == ["Brazil"]
+
+
 def test_text_from_pages_stays_text_and_the_store_is_unchanged(explore, tmp_path):
     node = blank(FILM, "loop")
     said = facts(FILM, {

@@ -14,6 +14,8 @@ from artnet.graph.descriptions import COUNTED, Description, describe, find
 from artnet.graph.syntaxes import serialise
 from artnet.graph.terms import NAMES, is_synset
 from artnet.rdf.vocabulary import ARTNET, expand
+from artnet.store.values import PageRecord
+from artnet.text import printable
 
 _SYNTAXES = {"text/turtle": "ttl", "application/n-triples": "nt", "application/ld+json": "jsonld"}
 _SHOWN, _SERIALISED, _MEMBERS = 400, 10_000, 90
@@ -28,6 +30,8 @@ def entity(call: Call) -> Response:
     known = prefixes(store)
     with call.holdings.snapshot() as (snapshot, current):
         term = find(store, snapshot, call.text("iri").strip(), known)
+        if term is None and media_type == HTML and (page := _read_page(call, call.text("iri"))):
+            return call.page("silent.html", page=page, current=current)
         if term is None:
             late = "" if current else " The index is still catching up with the crawl."
             raise HTTPException(404, f"The graph says nothing of “{call.text('iri')}”.{late}")
@@ -46,23 +50,30 @@ def entity(call: Call) -> Response:
     return Response(serialise(triples, _SYNTAXES[media_type], known), 200, headers, media_type)
 
 
+def _read_page(call: Call, iri: str) -> PageRecord | None:
+    page = call.holdings.store.pages.get(printable(iri))
+    return page if page and page.title else None
+
+
 def _page(call: Call, description: Description, names: Names, **values: bool) -> Response:
-    shown = names.encoded(description.term)
+    iri, name = description.term.strip("<>"), names.encoded(description.term).text
+    if description.term not in description.labels and (page := _read_page(call, iri)):
+        name = page.title or name
     outgoing = statements.outgoing(description, names)
     incoming = statements.incoming(description, names)
     labels = (v.shown.text for group in outgoing if group.term in NAMES for v in group.values)
     wider = [kind for kind in description.types if kind not in description.direct_types]
     return call.page(
         "entity.html",
-        iri=description.term.strip("<>"),
-        name=shown.text,
-        labels=[label for label in dict.fromkeys(labels) if label != shown.text],
+        iri=iri,
+        name=name,
+        labels=[label for label in dict.fromkeys(labels) if label != name],
         direct=list(map(names.encoded, description.direct_types)),
         inferred=[names.encoded(kind) for kind in _narrowest_first(description, wider)],
         outgoing=outgoing,
         incoming=incoming,
         uncounted=sum(description.incoming_counts.values()) >= COUNTED,
-        picture=picture(shown.text, outgoing, incoming),
+        picture=picture(name, outgoing, incoming),
         names=names,
         **values,
     )

@@ -8,8 +8,10 @@ from artnet.graph.dataset import prefixes
 
 
 def overview(call: Call) -> Response:
-    summary = call.holdings.summary()
-    if not summary.hosts:
+    progress = call.holdings.progress()
+    if not progress.hosts:
         return call.page("empty.html", message="The store has no pages yet.")
     names = Names(prefixes(call.holdings.store), {}, {})
-    return call.page("overview.html", summary=summary, names=names)
+    return call.page(
+        "overview.html", progress=progress, summary=call.holdings.summary(), names=names
+    )

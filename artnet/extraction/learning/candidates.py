@@ -74,6 +74,12 @@ class Candidate:
         """Order by cost, then short CSS first; what is still level keeps the page's order."""
         return round(self.cost, 3), len(self.css) if self.css else math.inf
 
+    @property
+    def is_own_name(self) -> bool:
+        """Whether it selects the value's element by a tag, class or id that no other has."""
+        named = self.css is not None and self.xpath == self.start and not self.first
+        return named and self.cost < 2.0
+
     def is_named_like(self, field: str) -> bool:
         """Whether its label or class says that it selects this field."""
         quoted_texts = re.findall(r'"([^"]*)"', self.xpath)

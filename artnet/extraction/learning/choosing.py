@@ -123,7 +123,8 @@ def _with_fallbacks(plan: Plan, candidates: Sequence[Candidate], field: str, jud
     others = [
         c
         for c in spares
-        if c.cost <= _DEAREST_FALLBACK and c.is_named_like(field) and not c.shares_start(first)
+        if c.cost <= _DEAREST_FALLBACK and not c.shares_start(first)
+        if c.is_named_like(field) or (c.is_own_name and not first.is_own_name)
         if judge.faults(((c,),)) <= faults
     ]
     return (*plan, *((c,) for c in unlinked[:1] + others[:1]))

@@ -48,7 +48,7 @@ def predicates(fields: Sequence[str]) -> dict[str, str]:
     """Return a predicate for each field: its own if it names one, schema.org's, or the site's."""
     found = {field: field for field in fields if ":" in field}
     for field in fields:
-        known = _KNOWN.get("".join(words(field)))
+        known = _known(field)
         name = f"schema:{known[0]}" if known else None
         if field not in found and (name is None or name in found.values()):
             name = f"{OWN_PREFIX}:" + re.sub(r"[^\w-]+", "_", field)
@@ -66,6 +66,11 @@ def entity_type(entity: str) -> str | None:
 def names_a_thing(field: str) -> bool:
     """Whether the field's values are things in their own right, such as people."""
     return _expected(field) == "link"
+
+
+def is_single(field: str) -> bool:
+    """Whether an entity has one value of the field, so that any further one is another's."""
+    return _known(field) == ("name", "text") or _expected(field) not in (None, "text", "link")
 
 
 def value_type(field: str, texts: Sequence[str], language: str | None) -> str:
@@ -91,8 +96,12 @@ def value_type(field: str, texts: Sequence[str], language: str | None) -> str:
     return next((kind for kind in tried if _all_are(kind, texts, language)), "text")
 
 
+def _known(field: str) -> tuple[str, str] | None:
+    return _KNOWN.get("".join(words(field.rpartition(":")[2])))
+
+
 def _expected(field: str) -> str | None:
-    known = _KNOWN.get("".join(words(field.rpartition(":")[2])))
+    known = _known(field)
     return known[1] if known else None
 
 

@@ -13,7 +13,7 @@ from artnet.extraction.learning.candidates import Candidate, Search, Wanted
 from artnet.extraction.learning.choosing import Plan, choose
 from artnet.extraction.learning.paths import readable
 from artnet.extraction.learning.places import Sample, key
-from artnet.extraction.learning.predicates import names_a_thing, predicates, value_type
+from artnet.extraction.learning.predicates import is_single, names_a_thing, predicates, value_type
 from artnet.extraction.learning.writing import Entry, Site, network_text
 from artnet.extraction.selecting import texts
 from artnet.network.loading import parse_network
@@ -149,11 +149,12 @@ def _entry(candidate: Candidate, field: str, kind: str, samples: Sequence[Sample
     entry: Entry = {"xpath": readable(candidate.xpath)}
     if candidate.css:
         entry = {"css": _shortest(candidate.css, samples)}
+    alone = candidate.css is not None and max(map(len, candidate.texts)) == 1
     entry |= {
         "attr": candidate.attribute,
         "split": candidate.cut.split,
         "regex": candidate.cut.regex,
-        "first": candidate.first,
+        "first": candidate.first or (alone and is_single(field)),
         "as": None if kind == "text" else kind,
     }
     if candidate.attribute in ("href", "src") and not candidate.cut.regex:

@@ -68,7 +68,7 @@ def test_pages_are_looked_for_beside_the_examples_file(cli, tmp_path):
         encoding="utf-16",
     )
     text = cli("learn", "site/examples.yaml").stdout
-    assert "schema:name: {css: h1, required: true}" in text
+    assert "schema:name: {css: h1, first: true, required: true}" in text
     assert "site:code: {css: .code}" in text
 
 
