@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
 
 from artnet.errors import RefusedError
 from artnet.extraction.embedded.metas import OG
@@ -42,16 +44,34 @@ class Item:
     def all(self, *predicates: str) -> list[Term]:
         return [value for predicate in predicates for value in self.values.get(predicate, ())]
 
-    @property
+    @cached_property
     def types(self) -> set[str]:
         return {re.split("[/#]", t)[-1] for t in self.all(RDF.type) if isinstance(t, Iri)}
 
-    @property
+    @cached_property
     def names(self) -> set[str]:
         return {_words(name.text) for name in self.all(*NAMES) if isinstance(name, Literal)} - {""}
 
+    @cached_property
+    def hosts(self) -> set[str]:
+        urls = (url for url in (self.node, *self.all(SCHEMA.url)) if isinstance(url, Iri))
+        return {_address(url).partition("/")[0] for url in urls if url.startswith("http")}
+
+    @cached_property
+    def main_entities(self) -> set[Term]:
+        return set(self.all(*_POINTS_AT_MAIN))
+
+    @cached_property
+    def referring_nodes(self) -> set[Node]:
+        return {fact.subject for fact in self.referrers}
+
     def is_only(self, kind: re.Pattern[str]) -> bool:
-        return bool(self.types) and all(map(kind.fullmatch, self.types))
+        return kind in self._kinds
+
+    @cached_property
+    def _kinds(self) -> list[re.Pattern[str]]:
+        kinds = (PAGE, _FURNITURE, _SITE_WIDE, _ARTICLE) if self.types else ()
+        return [kind for kind in kinds if all(map(kind.fullmatch, self.types))]
 
 
 class Chooser:
@@ -69,10 +89,11 @@ class Chooser:
         own = self.items.get(subject) or Item(subject)
         self._addresses = {_address(url) for url in (subject, page.url)}
         self._declared = {_address(url) for url in own.all(f"{OG}url") if isinstance(url, Iri)}
+        self._hosts = {address.partition("/")[0] for address in self._addresses | self._declared}
         self._is_home = any("/" not in address for address in self._addresses)
         titles = [page.title, *(t.text for t in own.all(f"{OG}title") if isinstance(t, Literal))]
         self._titles = [_words(title) for title in titles]
-        self._headings = {_words(h1.text_content()) for h1 in page.tree.iter("h1")}
+        self._headings = {_words(h1.text_content()) for h1 in islice(page.tree.iter("h1"), 20)}
         self._sites = {_words(t.text) for t in own.all(f"{OG}site_name") if isinstance(t, Literal)}
         for item in self.items.values():
             if "WebSite" in item.types:
@@ -120,22 +141,26 @@ class Chooser:
         for fact in item.referrers:
             holder = self.items[fact.subject]
             is_wrapper = holder.is_only(PAGE) or holder.types == {"Blog"} or not holder.types
-            points_back = any(back.subject == item.node for back in holder.referrers)
+            points_back = item.node in holder.referring_nodes
             if not (points_back or (is_wrapper and self._is_titled(item))):
                 yield fact
 
     def _score(self, item: Item, is_one_of_many: bool) -> float:
+        """Return 0 for an item that cannot be the main one, and more the more speaks for it."""
         declared, titled = self._is_declared_main(item), self._is_titled(item)
         here = self._is_here(item)
-        if not (declared or titled or here):
-            if is_one_of_many or self._is_elsewhere(item) or any(self._holders(item)):
-                return 0
-            if item.is_only(_SITE_WIDE) and not self._stands_out(item):
-                return 0
+        is_unclaimed = not (declared or titled or here)
+        if is_unclaimed and (
+            is_one_of_many or self._has_own_page(item) or any(self._holders(item))
+        ):
+            return 0
         if item.is_only(_SITE_WIDE) and not declared:
-            if not self._is_home and (item.names & self._sites or self._is_elsewhere(item)):
+            if not self._is_home and (item.names & self._sites or self._has_own_page(item)):
                 return 0
-            return 0.5 + titled + here
+            # Each page of a site may call its owner "#organization", so a fragment proves little.
+            addresses = [item.node, *item.all(SCHEMA.url)]
+            owns_page = any(map(self.is_page_address, addresses)) or (here and self._is_home)
+            return 0.5 + titled + here if titled or owns_page or self._stands_out(item) else 0
         # A recipe or a product says more than the article that wraps it.
         is_specific = not item.is_only(_ARTICLE) and not item.is_only(_SITE_WIDE)
         is_headline = bool(item.names & {*self._headings, *self._titles})
@@ -166,7 +191,7 @@ class Chooser:
             is_page = holder.is_only(PAGE) or self.is_page_address(holder.node)
             # The questions of an FAQ are all its main entity, and so none is.
             if fact.predicate in _POINTS_AT_MAIN and is_page and "FAQPage" not in holder.types:
-                return len(set(holder.all(fact.predicate))) == 1
+                return len(holder.main_entities) == 1
         return any(map(self._is_local, item.all(SCHEMA.mainEntityOfPage, FOAF.isPrimaryTopicOf)))
 
     def _is_titled(self, item: Item) -> bool:
@@ -180,8 +205,11 @@ class Chooser:
         return any(map(self._is_local, [item.node, *item.all(SCHEMA.url)]))
 
     def _is_elsewhere(self, item: Item) -> bool:
-        addresses = [a for a in (item.node, *item.all(SCHEMA.url)) if isinstance(a, Iri)]
-        return any(a.startswith("http") for a in addresses) and not self._is_here(item)
+        return bool(item.hosts) and not self._is_here(item)
+
+    def _has_own_page(self, item: Item) -> bool:
+        """On another site, such as a firm's own, an address does not speak against this page."""
+        return not item.hosts.isdisjoint(self._hosts) and not self._is_here(item)
 
     def _is_local(self, term: Term) -> bool:
         if not isinstance(term, Iri):

@@ -8,7 +8,9 @@ from html import unescape
 
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
 _WRAPPER = r"<!--|-->|<!\[CDATA\[|\]\]>"
-_COMMENT = re.compile(rf"({_STRING})|/\*.*?(?:\*/|\Z)|//[^\n]*+(?=\n)|//|{_WRAPPER}", re.DOTALL)
+_COMMENT = re.compile(
+    rf"({_STRING})|/\*.*?(?:\*/|\Z)|//[^\n]{{0,500}}+(?=\n)|//|{_WRAPPER}", re.DOTALL
+)
 _SPARE_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[,}}\]])|(?<=[\[{{])\s*+,", re.DOTALL)
 _ESCAPE = re.compile(r'(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\(\'?)')
 _KEY = re.compile(r'"[@\w:]+"\s*:')

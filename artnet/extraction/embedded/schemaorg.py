@@ -17,7 +17,7 @@ from artnet.web.page import Page
 
 NAMESPACE = PREFIXES["schema"]
 _SPELLINGS = re.compile(r"https?://(?:www\.)?schema\.org[/#]+", re.IGNORECASE)
-_ADDRESS = re.compile(r"(?:https?:)?//\S|urn:\S+$|(?:\.{0,2}/|#)\S*$|\S*(?:/\S*|\.[a-zA-Z]{2,5})$")
+_ADDRESS = re.compile(r"(?:https?:)?//\S|urn:\S+$|(?=\S++$)(?:#|.*/|.*\.[a-zA-Z]{2,5}$)")
 _DATE = re.compile(r"(\d{4})(-\d\d)?(-\d\d)?(T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?", re.A)
 _DATE_TYPES = (XSD.gYear, XSD.gYearMonth, XSD.date, XSD.dateTime)
 _DURATION = re.compile(r"P(?=.)(\d+Y)?(\d+M)?(\d+D)?(T(?=.)(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?", re.A)

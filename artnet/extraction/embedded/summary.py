@@ -83,12 +83,8 @@ def _texts(said: Mapping[str, list[Term]], predicate: str) -> list[str]:
 
 
 def _without_site(title: Literal, sites: list[str]) -> Literal:
-    text = title.text
-    for site in sites[:1]:
-        for separator in re.finditer(_SEPARATOR, title.text):
-            before, after = title.text[: separator.start()], title.text[separator.end() :]
-            if after.casefold() == site.casefold():
-                text = before
-            elif before.casefold() == site.casefold():
-                text = after
-    return title._replace(text=text)
+    if not sites:
+        return title
+    site = re.escape(sites[0][:100])
+    affix = re.compile(f"^{site}{_SEPARATOR}|{_SEPARATOR}{site}$", re.IGNORECASE)
+    return title._replace(text=affix.sub("", title.text, count=1))

@@ -112,6 +112,7 @@ def test_blank_nodes_belong_to_their_page_and_repeat(read):
         ('"image": "poster.jpg"', Iri("https://films.example/film/poster.jpg")),
         ('"image": "//cdn.example/a b.jpg"', Iri("https://cdn.example/a%20b.jpg")),
         ('"isPartOf": "The Godfather saga"', Literal("The Godfather saga")),
+        ('"isPartOf": "Either/or and more"', Literal("Either/or and more")),
         ('"director": {"@id": "../person/1"}', Iri("https://films.example/person/1")),
         ('"availability": "https://schema.org/InStock"', Iri("http://schema.org/InStock")),
     ],

@@ -37,6 +37,12 @@ def test_a_graph_as_yoast_writes_it(read):
         ([FIRM, CRUMBS, {"@type": "Movie", "name": "Another title"}], ["Movie"]),
         ([FIRM, CRUMBS], []),
         ([{"@type": "Organization", "name": "Film Weekly"}], []),
+        ([{"@type": "Organization", "@id": "#firm", "name": "Film Weekly"}], []),
+        (
+            [{"@type": "Corporation", "name": "Heat", "url": "https://heat.example"}],
+            ["Corporation"],
+        ),
+        ([{"@type": "Movie", "name": "Žár", "@id": "https://ids.example/1"}], ["Movie"]),
         ([{"@type": "Person", "name": "Heat"}, FIRM], ["Person"]),
         ([{"@type": "Person", "name": "Ann", "birthDate": "1950"}], ["Person"]),
         ([{"@type": "WebPage", "mainEntity": {"@type": "Person", "name": "Ann"}}], ["Person"]),
