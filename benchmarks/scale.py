@@ -104,17 +104,18 @@ def pages(folder: Path) -> None:
     }
     rows = []
     for number, (name, piece) in enumerate(shapes.items()):
-        small, large = (
+        small, middling, large = (
             min(
                 seconds(
                     "<h1>A</h1>" + "".join(piece(f"{number}{n}0{run}{size}") for n in range(size))
                 )
                 for run in range(3)
             )
-            for size in (5_000, 50_000)
+            for size in (500, 5_000, 50_000)
         )
-        rows.append([name, f"{small * 1000:.0f}", f"{large * 1000:.0f}", f"{large / small:.1f}"])
-    print_table(["A page of", "5,000: ms", "50,000: ms", "Ratio"], *rows)
+        ratios = f"{middling / small:.1f}", f"{large / middling:.1f}"
+        rows.append([name, *(f"{s * 1000:.1f}" for s in (small, middling, large)), *ratios])
+    print_table(["A page of", "500: ms", "5,000: ms", "50,000: ms", "Ratio", "Ratio"], *rows)
 
 
 def _write_site(folder: Path, pages: int, links: int, last: int | None = None) -> None:

@@ -182,7 +182,8 @@ def _trail(
     if reading is None:
         return lambda _: ""
     productive = any(c.kind not in (lease.kind, "source") for c in result.candidates)
-    trail = Trail(reading.page, lease.trail, productive, any(reading.filled.values()))
+    described = reading.kind.role == "entity" and bool(reading.facts)
+    trail = Trail(reading.page, lease.trail, productive, described)
 
     def judge(url: str) -> str | None:
         try:

@@ -7,12 +7,12 @@ import time
 import zlib
 from base64 import b64encode
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from http.cookiejar import CookieJar
 from pathlib import Path
-from urllib.parse import quote, unquote_to_bytes, urlsplit
-from urllib.request import Request
+from urllib.parse import SplitResult, quote, unquote_to_bytes, urlsplit
+from urllib.request import Request, getproxies, proxy_bypass
 
 from artnet import __version__
 from artnet.errors import ArtNetError, InputError, RefusedError
@@ -97,9 +97,8 @@ def _fetch(named: str, user_agent: str, limits: Limits) -> tuple[bytes, str, dic
             request = _request(url, named, user_agent)
             cookies.add_cookie_header(request)
             trusted = urlsplit(url).hostname == urlsplit(named).hostname
-            with closing(_connect(url, trusted, deadline)) as connection:
+            with closing(_send(request, trusted, deadline)) as connection:
                 line = connection.sock
-                connection.request("GET", request.selector, headers=dict(request.header_items()))
                 with connection.getresponse() as response:
                     cookies.extract_cookies(response, request)
                     headers = join_headers(response.getheaders())
@@ -123,33 +122,61 @@ def _request(url: str, named: str, user_agent: str) -> Request:
         "Accept-Encoding": "gzip",
     }
     if login.username and origin == split_origin(normalise(named))[0]:
-        secret = unquote_to_bytes(f"{login.username}:{login.password or ''}")
-        headers["Authorization"] = f"Basic {b64encode(secret).decode()}"
+        headers["Authorization"] = _basic(login)
     return Request(f"{origin}{parts.path}{'?' if parts.query else ''}{parts.query}", None, headers)
 
 
-def _connect(url: str, trusted: bool, deadline: float) -> HTTPConnection:
-    """Connect to the very address that was checked, so that a second look-up cannot differ."""
-    parts = urlsplit(url)
-    kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
-    host, port = parts.hostname or "", parts.port or kind.default_port
+def _send(request: Request, trusted: bool, deadline: float) -> HTTPConnection:
+    """Send a request, by the environment's proxy if it has one."""
+    parts = urlsplit(request.full_url)
+    secure = parts.scheme == "https"
+    host, port = parts.hostname or "", parts.port or (443 if secure else 80)
+    headers, target = dict(request.header_items()), request.selector
+    wait = min(_CONNECT_TIME, _time_left(deadline))
+    proxy = None if proxy_bypass(host) else getproxies().get(parts.scheme)
+    connection = (HTTPSConnection if secure else HTTPConnection)(host, port, timeout=wait)
+    if proxy is None:
+        # To the very address that was checked, for a second look-up could differ.
+        line = _connect(_addresses(host, port, trusted), port, wait)
+        context = ssl.create_default_context() if secure else None
+        connection.sock = context.wrap_socket(line, server_hostname=host) if context else line
+    else:
+        if not trusted:
+            with suppress(socket.gaierror):  # Behind a proxy, only the proxy may know the name.
+                _addresses(host, port, trusted)
+        gateway = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
+        connection.host, connection.port = gateway.hostname or "", gateway.port or 80
+        login = {"Proxy-Authorization": _basic(gateway)} if gateway.username else {}
+        if secure:
+            connection.set_tunnel(host, port, login)
+        else:
+            headers, target = headers | login, request.full_url
+    try:
+        connection.request("GET", target, headers=headers)
+        connection.sock.settimeout(_time_left(deadline))
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _addresses(host: str, port: int, trusted: bool) -> list[str]:
     found = [str(info[4][0]) for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
     if not trusted and not all(map(is_public, found)):
         raise RefusedError("it redirects to a private address", host)
-    while True:
-        try:
-            wait = min(_CONNECT_TIME, _time_left(deadline))
-            line = socket.create_connection((found.pop(0), port), wait)
-            break
-        except OSError:
-            if not found:
-                raise
-    line.settimeout(_time_left(deadline))
-    connection = kind(host, port)
-    if kind is HTTPSConnection:
-        line = ssl.create_default_context().wrap_socket(line, server_hostname=host)
-    connection.sock = line
-    return connection
+    return found
+
+
+def _connect(addresses: list[str], port: int, wait: float) -> socket.socket:
+    for address in addresses[:-1]:
+        with suppress(OSError):
+            return socket.create_connection((address, port), wait)
+    return socket.create_connection((addresses[-1], port), wait)
+
+
+def _basic(login: SplitResult) -> str:
+    secret = unquote_to_bytes(f"{login.username}:{login.password or ''}")
+    return f"Basic {b64encode(secret).decode()}"
 
 
 def _redirected(url: str, location: str) -> str:

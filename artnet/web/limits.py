@@ -29,7 +29,7 @@ class Limits:
     look_alikes: int = 24
     """Pages in a row, or months of a calendar, that differ only in their dates and numbers."""
     numbered_entities: int = 5000
-    """The same for pages whose fields find values, and that are no calendar."""
+    """The same for entities that give facts, and are no calendar."""
     chain: int = 20_000
     """Hops in a row between numbered pages that lead to no other kind of entity."""
     calendar_years: int = 10

@@ -29,7 +29,7 @@ _SEPARATOR = re.compile(r"[/?&;,+|]|%(?:2[5CF]|7C)")
 _WORD = re.compile(r"\b[^\W\d]+\b")
 _CALENDAR = re.compile(r"[ck]alend", re.IGNORECASE)
 _MONTH = re.compile(
-    r"(?<![0-9])(?P<year>[12][0-9]{3})"
+    r"(?<![0-9])(?P<year>(?:19|20|21)[0-9]{2})"
     r"(?:[-/_.](?=[0-9]{2})|-|[/&](?:m|mo|month)=|(?=[01][0-9][0-3][0-9](?![0-9])))"
     r"(?P<month>1[0-2]|0?[1-9])(?:[-/]?[0-3][0-9]|-[1-9])?(?![0-9])"
 )
@@ -63,8 +63,8 @@ class Trail:
     """Judges the new links of one page.
 
     ``inherited`` is the note that :meth:`to` gave for the page's own URL. ``productive`` says that
-    the page links to entities of another kind than its own, and ``described`` that its own fields
-    found values.
+    the page links to entities of another kind than its own, and ``described`` that it is an entity
+    that gave facts.
     """
 
     def __init__(
@@ -105,7 +105,9 @@ class Trail:
         if note.hops < _UNWATCHED_HOPS:
             return note.hops + 1, 0, ""
         here, there = _month(self._path), _month(path)
-        if here and there and there > here > (date.today().year + limits.calendar_years) * 12:
+        horizon = (date.today().year + limits.calendar_years) * 12
+        # A calendar has to cross the horizon. What lies far beyond only looks like a date.
+        if here and there and horizon < here < there <= horizon + 36:
             raise RefusedError("crawler trap: endless calendar", url)
         looks = re.findall("." * _LOOK_LENGTH, note.looks)
         if self._look in looks:

@@ -1,6 +1,11 @@
 import gzip
+import shutil
 import socket
+import ssl
+import subprocess
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import repeat
 
 import pytest
@@ -93,3 +98,35 @@ def test_a_redirect_does_not_lead_to_a_private_address(serve, monkeypatch):
     with pytest.raises(ArtNetError, match="private address"):
         load_page(site.url)
     assert inner.log == []
+
+
+def test_the_environments_proxy_is_used(serve, monkeypatch):
+    site = serve()
+    proxy = serve({site.url: "<title>Relayed"})
+    monkeypatch.setenv("http_proxy", proxy.url.replace("//", "//ann:secret@"))
+    monkeypatch.setenv("no_proxy", "other.example")
+    assert load_page(site.url).title == "Relayed"
+    assert proxy.log[0].headers["Proxy-Authorization"] == "Basic YW5uOnNlY3JldA=="
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_https_needs_a_trusted_certificate(tmp_path, monkeypatch):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n<title>Safe")
+
+    pem = tmp_path / "site.pem"
+    make = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", pem, "-out", f"{pem}.crt"]
+    subprocess.run([*make.split(), *names], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(f"{pem}.crt", pem)
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        url = f"https://127.0.0.1:{server.server_port}/"
+        with pytest.raises(ArtNetError, match="certificate"):
+            load_page(url)
+        monkeypatch.setenv("SSL_CERT_FILE", f"{pem}.crt")
+        assert load_page(url).title == "Safe"
+        server.shutdown()

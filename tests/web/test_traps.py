@@ -156,6 +156,13 @@ def test_an_archive_by_month_is_not_cut():
     assert walk(site, "/a/2020/12", productive=True) == (2 * 241, set())
 
 
+def test_numbers_that_only_look_like_dates_are_no_calendar():
+    def site(path):
+        return word(path) + links(f"/n/{min(number(path) + 100, 21501201)}")
+
+    assert walk(site, "/n/21500101") == (12, set())
+
+
 def test_a_deep_hierarchy_is_not_cut():
     def site(path):
         return links(f"{path}{word(path)[:5]}/") if path.count("/") < 13 else ""
