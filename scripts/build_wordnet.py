@@ -4,9 +4,11 @@ python scripts/build_wordnet.py [FOLDER]
 """
 
 import io
+import re
 import sys
 import warnings
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 
 import nltk
@@ -38,6 +40,23 @@ class DebianWordNet(WordNetCorpusReader):
 
     def map_wn(self, version: str = "wordnet") -> None:
         return None
+
+
+def intrinsic_counts(reader: DebianWordNet) -> dict[str, Counter[int]]:
+    """Return what NLTK takes for information content, to check the table by.
+
+    It is counted from the pointers in Princeton's file, and so owes nothing to the table.
+    """
+    lines = (Path(reader.root.path) / "data.noun").read_text().splitlines()
+    above = {int(n[:8]): re.findall(r" @i? (\d{8}) n", n) for n in lines if n[0] != " "}
+
+    @cache
+    def closure(offset: int) -> frozenset[int]:
+        return frozenset({offset}).union(*(closure(int(other)) for other in above[offset]))
+
+    counts = Counter(other for offset in above for other in closure(offset))
+    counts[0] = len(above)
+    return {"n": counts}
 
 
 def entry(lemma: str) -> str:

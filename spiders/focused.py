@@ -77,8 +77,12 @@ class FocusedSpider(NetworkSpider):
         network = self._network(topic, kind.syntaxes, agent)
         network = replace(options.applied_to(network), topic=topic.name if topic else None)
 
+        seeds = sum(len(host.seeds) for host in network.hosts)
+
         def guide(store: "Store") -> Guide:
-            self._guide = Guide(store, topic or Topic("page"), options.strategy, settings, examples)
+            self._guide = Guide(
+                store, topic or Topic("page"), options.strategy, settings, examples, seeds=seeds
+            )
             return self._guide
 
         return Run(Reader(network, topic), options, guide)

@@ -79,7 +79,7 @@ DETOUR = 0.5
 SHAPE = 3.0
 """The weight of the surprise in URLs of a link's shape, which one site cannot be used to fit."""
 _PARENTS = 5
-_CONTEXTS = 300
+_CONTEXTS = 1000
 """Reading a context is the dear part, so a page's later links go by their page's relevance."""
 _LEARNT = 40
 _VARIABLE = re.compile(r"\d+|(?<=/)[^/:?]*(?=/?(?:\?|$))|(?<=[:=])[^/&]+")
@@ -117,17 +117,17 @@ class Default(Strategy):
 
     def score(self, link: Candidate, visit: Visit) -> float:
         notes, place = link.notes, self._places[link.url]
-        context = link.context if place < _CONTEXTS else ""
+        context = self._labeller.context(link.context if place < _CONTEXTS else "")
         near = self._closeness[max(0, place - 2) : place] + self._closeness[place + 1 : place + 3]
         # The fewer words stand around a link, the more its page has to speak for it.
-        trust = len(context) / (len(context) + 50)
+        doubt = 1 - context.trust
         sums = {
             "parents": 1,
             "on_topic": _on_topic(visit.relevance),
             "support": _on_topic(visit.relevance) / len(visit.links),
             "parent_pull": self._pull,
-            "context": self.topic.score(context) + (1 - trust) * visit.relevance,
-            "context_pull": self._labeller.pull(context) + (1 - trust) * self._pull,
+            "context": context.score + doubt * visit.relevance,
+            "context_pull": context.pull + doubt * self._pull,
             "neighbours": sum(near) / max(len(near), 1),
         }
         notes["words"] = self._labeller.words_of(link.link, notes.get("words", ""))

@@ -52,12 +52,15 @@ class Guide:
         strategy: str = "default",
         options: Mapping[str, Option] | Iterable[str] | None = None,
         examples: Sequence[Page] = (),
+        *,
+        seeds: int = 1,
     ) -> None:
         kind = find_strategy(strategy)
         given = read_options(kind, options or {})
         self.strategy: Strategy = kind(topic, given, examples)
         self._store = store
         self._name = strategy
+        self._seeds = seeds
         described = json.dumps([topic.name, strategy, given], sort_keys=True)
         self.plan = blake2b(described.encode(), digest_size=3).hexdigest()
         self._visits = 0
@@ -127,7 +130,7 @@ class Guide:
                 candidate = Candidate(link, evidence[link.url].notes)
                 priorities[link.url] = self.strategy.score(candidate, visit)
         priorities = {url: self._checked(priority) for url, priority in priorities.items()}
-        if visit.depth == 0:
+        if visit.depth == 0 and self._seeds > 1:
             for url in heapq.nlargest(FAIR_START, priorities, key=priorities.__getitem__):
                 evidence[url] = evidence[url]._replace(favoured=True)
         self._store.ranking.rank(
@@ -145,7 +148,7 @@ class Guide:
         self._store.ranking.rank(rows)
 
     def _row(self, url: str, priority: float, evidence: Evidence) -> tuple[str, float, str]:
-        return url, 1.0 if evidence.favoured else priority, self._encode(evidence)
+        return url, 1 + priority / 2 if evidence.favoured else priority, self._encode(evidence)
 
     def _encode(self, value: object) -> str:
         try:

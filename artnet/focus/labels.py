@@ -8,13 +8,14 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from artnet.semantics.association import Association
-from artnet.semantics.terms import term_list, term_weights
+from artnet.semantics.terms import rarity, term_list, term_weights
 from artnet.semantics.topic import Topic
 from artnet.semantics.wordnet import wordnet
 from artnet.web.links import Link
 
 LONGEST = 120
 _STAND_INS = 12
+_PADDING = (20.0, 0.0, 0.0)
 _SLUG = re.compile(r"([^/?]*?)(?:\.\w{2,5})?(?:/(?:index\.\w+)?)?(?:\?.*)?$")
 
 
@@ -39,11 +40,22 @@ class Label(NamedTuple):
     """What the thing named is a kind of: a city, a ruler."""
 
 
+class Context(NamedTuple):
+    """The words around a link, measured against a topic."""
+
+    score: float
+    pull: float
+    trust: float
+    """From 0 for no words toward 1 for many."""
+
+
 class Labeller:
     """Measures links' words, and the texts around them, against a topic."""
 
     def __init__(self, topic: Topic) -> None:
+        self._topic = topic
         self._ontology = topic.own_ontology
+        self._word = lru_cache(maxsize=100_000)(self._weigh)
         english = topic if topic.lexicon and not self._ontology else _in_english(topic)
         self._lexicon = english.lexicon
         self._association = Association(english.senses)
@@ -65,6 +77,24 @@ class Labeller:
     def pull(self, text: str) -> float:
         """Return how strongly a text's words are associated with the topic, from 0."""
         return self._association.mean_pull(term_weights(text))
+
+    def context(self, text: str) -> Context:
+        """Measure the words around a link. There are many links, so this goes word by word."""
+        weights, strengths, pulls = zip(_PADDING, *map(self._word, text.split()), strict=True)
+        weight = sum(weights)
+        evidence = sum(strengths) / weight
+        score = self._topic.score(text) if self._ontology and text else 0.0
+        trust = 1 - _PADDING[0] / weight
+        return Context(max(score, evidence / (1 + evidence)), sum(pulls) / weight, trust)
+
+    def _weigh(self, written: str) -> tuple[float, float, float]:
+        """Return a word's rarity, and by that its evidence and its pull."""
+        weight = strength = pull = 0.0
+        for _, term in term_list(written[:LONGEST]):
+            weight += (rare := rarity(term))
+            strength += rare * self._lexicon.strength(term) if self._lexicon else 0.0
+            pull += rare * self._association.pull(term)
+        return weight, strength, pull
 
     def _measure(self, text: str) -> Label:
         terms = [term for _, term in term_list(text)]

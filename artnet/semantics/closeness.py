@@ -117,7 +117,8 @@ def _by_gloss(entries: Scores) -> Scores:
     senses, rows = pairs("glosses")
     evidence = totals(senses, (entries**1.7)[rows], len(wordnet()))
     lengths = np.maximum(numbers("glosses.sizes") / 3, 1) ** 0.3
-    return _narrowness() * (1 - np.exp(-GLOSS * evidence / lengths))
+    scores: Scores = _narrowness() * (1 - np.exp(-GLOSS * evidence / lengths))
+    return scores
 
 
 def _by_usage(scores: Scores) -> Scores:

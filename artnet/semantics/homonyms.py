@@ -11,9 +11,9 @@ from artnet.semantics.wordnet import wordnet
 
 AKIN = 0.25
 """Senses as related as this, like a cricket bat and a baseball bat, are not told apart."""
-DOUBT = 0.001
+DOUBT = 0.0005
 """Evidence granted to the topic's sense, which therefore wins where there is no other word."""
-UNHEARD_OF = 0.004
+UNHEARD_OF = 0.0015
 """Evidence that any word gives for a sense that WordNet lacks, such as a make of car."""
 SAME_CLASS = 0.35
 """What a word counts for being of a sense's broad class: an animal, a food, a time."""
@@ -29,7 +29,8 @@ class Homonym:
         counts = {s: n for s, n in net.counts(keyword.term).items() if net.part(s) == "noun"}
         meant = sum(counts.get(sense, 0) for sense in senses)
         # A rare sense has more to prove than a common one.
-        self._odds_against = math.pow((sum(counts.values()) - meant + 1) / (meant + 1), 0.2)
+        odds = (sum(counts.values()) - meant + 1) / (meant + 1)
+        self._odds_against = 1.3 * math.pow(max(odds, 0.5), 0.2)
         self._spellings = (keyword.term, keyword.term.capitalize())
 
     def is_in(self, shares: Mapping[str, float]) -> bool:
@@ -45,7 +46,7 @@ class Homonym:
                 lead = ours.evidence(term) - theirs.evidence(term)
                 meant += share * max(lead, 0.0)
                 rival += share * max(-lead, UNHEARD_OF)
-        return min(1.0, max(0.0, 2 * (1 - self._odds_against * rival / meant)))
+        return 1 / (1 + math.pow(self._odds_against * rival / meant, 4))
 
     @cached_property
     def _sides(self) -> "tuple[_Surroundings, _Surroundings]":

@@ -45,15 +45,17 @@ class Lexicon:
         self._closeness = closeness(self.senses, self._own, homonyms)
         # Words of a broad topic turn up everywhere, so it takes more of them to show the subject.
         self._enough = max(0.5 * math.sqrt(self._closeness.breadth(POWER)), 0.012)
-        self.score = lru_cache(maxsize=100_000)(self._score)
+        self.score = lru_cache(maxsize=20_000)(self._score)
         """Return a term's closeness to the topic."""
+        self.strength = lru_cache(maxsize=100_000)(self._strength)
+        """Return the evidence of a text made of one term."""
 
     def evidence(self, shares: Mapping[str, float]) -> dict[str, float]:
         """Return what each of a text's terms adds. A total of 1 shows that it is on the topic."""
-        score = self.score
+        strength = self.strength
         beliefs = [homonym.belief(shares) for homonym in self._homonyms if homonym.is_in(shares)]
-        scale = max(beliefs, default=1.0) / self._enough
-        return {term: scale * share * score(term) ** POWER for term, share in shares.items()}
+        scale = max(beliefs, default=1.0)
+        return {term: scale * share * strength(term) for term, share in shares.items()}
 
     def sense(self, term: str) -> int | None:
         """Return a term's noun sense that is closest to the topic, if that is why it is close."""
@@ -64,6 +66,9 @@ class Lexicon:
         return (
             best if best is not None and scores[best] >= max(0.3, 0.7 * self.score(term)) else None
         )
+
+    def _strength(self, term: str) -> float:
+        return math.pow(self._score(term), POWER) / self._enough
 
     def _score(self, term: str) -> float:
         return max(self._closeness.of(term) or 0.0, self._own.get(term.lower(), 0.0))

@@ -5,17 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from artnet.rdf.terms import Fact, Iri, Literal
-from artnet.rdf.vocabulary import ARTNET, RDF
-from artnet.semantics.spam import sift
+from artnet.rdf.vocabulary import ARTNET, RDF, XSD
+from artnet.semantics.spam import Sifted, sift
 from artnet.semantics.terms import LONGEST
 from artnet.semantics.topic import Topic
+from artnet.text import squeeze
 from artnet.web.page import Page
+from artnet.web.prose import whole_text
 
 SPAM_CEILING = 0.1
 """The relevance of a page that is marked as spam is scaled to stay below this."""
 MOST_CONCEPTS = 10
 LEAST_EVIDENCE = 0.05
 """A page is linked to a concept that brings it this share of what it needs to be on topic."""
+_SIFTED = 2 * LONGEST
+_CELL = 200
 _LEADING = 400
 """So many characters of embedded data go before the text, where words count most."""
 _FORMATS = re.compile(r"(?i:.*(page|site|article|posting|object|list|listitem|thing|entry|work))")
@@ -31,7 +35,7 @@ class Judgement:
 
 def judge(page: Page, facts: Sequence[Fact], subject: Iri, topic: Topic) -> Judgement:
     """Return the relevance of the page about ``subject``, with its concepts or its spam mark."""
-    body, spam = sift(page.text[: 2 * LONGEST])
+    body, spam = sifted(page)
     text = judged_text(page.title, body, facts, subject)
     score = topic.score(text)
     if spam:
@@ -40,6 +44,15 @@ def judge(page: Page, facts: Sequence[Fact], subject: Iri, topic: Topic) -> Judg
     matches = [match for match in topic.matches(text) if match.evidence >= LEAST_EVIDENCE]
     links = (Fact(subject, ARTNET.matches, match.concept) for match in matches[:MOST_CONCEPTS])
     return Judgement(round(score, 4), tuple(links))
+
+
+def sifted(page: Page) -> Sifted:
+    """Return the start of a page's text without its padding."""
+    text = page.text[:_SIFTED]
+    if (result := sift(text)).text == text:
+        return result
+    cells = (squeeze(whole_text(cell)) for cell in page.tree.iter("td", "th"))
+    return sift(text, {cell for cell in cells if len(cell) < _CELL})
 
 
 def judged_text(title: str, body: str, facts: Sequence[Fact], subject: Iri) -> str:
@@ -58,5 +71,7 @@ def _wording(facts: Sequence[Fact], title: str) -> Iterator[str]:
                 yield re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
     for fact in facts:
         value = fact.value
-        if isinstance(value, Literal) and not value.datatype and value.text != title:
-            yield sift(value.text[:LONGEST]).text if "://" not in value.text[:10] else ""
+        if isinstance(value, Literal) and value.datatype in (None, XSD.string):
+            text = value.text[:LONGEST]
+            if text != title and not text.startswith(("http://", "https://")):
+                yield sift(text).text

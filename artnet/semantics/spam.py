@@ -1,19 +1,23 @@
 """Text that was padded to look relevant: sentences said over and over, and stuffed keywords."""
 
 from collections import Counter
+from collections.abc import Container
 from typing import NamedTuple
 
-from artnet.semantics.words import sentences, words
+from artnet.semantics.words import sentences, tokens
 
 MARKED = 0.4
 """A text is spam when padding makes up this share of its words."""
 _SENTENCE = 4
-"""The fewest words in a sentence. Shorter ones, like a table's cells, may repeat freely."""
+"""The fewest words in a sentence. Shorter lines, like labels, are often repeated."""
 _RETOLD = 4
 """How often a sentence must come. A refrain or a caption may come thrice."""
+_ECHOES = 8
+"""How often in a row a shorter line may come."""
 _WINDOW = 60
 _VARIETY = 0.25
 """Prose has about 0.7 different words for each word of a window, and a list of names 0.4."""
+_PLAIN = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
 
 
 class Sifted(NamedTuple):
@@ -24,30 +28,40 @@ class Sifted(NamedTuple):
     """What kind of padding makes it spam, if it is."""
 
 
-def sift(text: str) -> Sifted:
-    """Take the padding out of a text that has one block a line."""
-    parts = [(sentence, _worded(sentence)) for sentence in sentences(text)]
-    counts = Counter(found for _, found in parts)
-    retold = [len(found) >= _SENTENCE and counts[found] >= _RETOLD for _, found in parts]
+def sift(text: str, cells: Container[str] = ()) -> Sifted:
+    """Take the padding out of a text that has one block a line. Table ``cells`` may repeat."""
+    parts = [part for line in text.split("\n") for part in _sentences(line)]
+    said = [_worded(part) for part in parts]
+    counts = Counter(said)
+    retold = [len(found) >= _SENTENCE and counts[found] >= _RETOLD for found in said]
     padding: Counter[str] = Counter()
     kept, seen = [], set()
-    for at, (sentence, found) in enumerate(parts):
-        # The rows of a list or table may share a sentence, but have words of their own between.
-        if at and all(retold[at - 1 : at + 2]) and found in seen:
+    for at, (part, found) in enumerate(zip(parts, said, strict=True)):
+        again = found in seen and part not in cells
+        # The items of a list may share a sentence, but have words of their own between.
+        if again and all(retold[at - 1 : at + 2]):
             padding["repeated sentences"] += len(found)
-        elif _is_stuffed(found):
+        elif _is_stuffed(found) or (again and said[max(0, at - _ECHOES) : at] == [found] * _ECHOES):
             padding["stuffed keywords"] += len(found)
         else:
-            kept.append(sentence)
+            kept.append(part)
         seen.add(found)
-    if not padding:
+    if not padding.total():
         return Sifted(text, None)
-    marked = padding.total() >= MARKED * sum(len(found) for _, found in parts)
+    marked = padding.total() >= MARKED * sum(map(len, said))
     return Sifted("\n".join(kept), padding.most_common(1)[0][0] if marked else None)
 
 
+def _sentences(line: str) -> list[str]:
+    """Keywords with full stops between them are no sentences, and stay together."""
+    parts = sentences(line)
+    return [line] if len(parts) > _ECHOES and len(_worded(line)) < _SENTENCE * len(parts) else parts
+
+
 def _worded(sentence: str) -> tuple[str, ...]:
-    return tuple(words(sentence))
+    if sentence.isascii():
+        return tuple(sentence.translate(_PLAIN).split())
+    return tuple(tokens(sentence.lower()))
 
 
 def _is_stuffed(found: tuple[str, ...]) -> bool:

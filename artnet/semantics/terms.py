@@ -7,7 +7,7 @@ from artnet.semantics.wordnet import wordnet
 from artnet.semantics.words import tokens
 from artnet.text import fold
 
-LONGEST = 30_000
+LONGEST = 6_000
 """The characters of a text that are read. By then it has shown its subject."""
 OPENING = 60
 """A word this far into a text counts half as much as the first: texts start with their subject."""
@@ -20,21 +20,27 @@ PADDING = 40.0
 RAREST = 6.0
 UNKNOWN = 4.0
 
+_folded = lru_cache(maxsize=100_000)(fold)
+
 
 def term_list(text: str) -> list[tuple[int, str]]:
     """Return a text's terms with their places. One written with a capital keeps it: ``Turkey``."""
     written = tokens(text)
-    found = wordnet().phrases([fold(token) for token in written])
+    found = wordnet().phrases(list(map(_folded, written)))
     return [(at, term.capitalize() if written[at][0].isupper() else term) for at, term in found]
 
 
-@lru_cache(maxsize=4)
 def term_weights(text: str) -> Mapping[str, float]:
     """Return each term's share of a text, by how early and often it comes and how rare it is."""
+    return _term_weights(text[:LONGEST])
+
+
+@lru_cache(maxsize=4)
+def _term_weights(text: str) -> Mapping[str, float]:
     counts: dict[str, float] = {}
-    for at, term in term_list(text[:LONGEST]):
+    for at, term in term_list(text):
         counts[term] = counts.get(term, 0.0) + FLOOR + OPENING / (OPENING + at)
-    weights = {term: min(n, n**REPETITION) * rarity(term) for term, n in counts.items()}
+    weights = {term: (n if n < 1 else n**REPETITION) * rarity(term) for term, n in counts.items()}
     total = sum(weights.values()) + PADDING
     return {term: weight / total for term, weight in weights.items()}
 

@@ -26,6 +26,7 @@ _ENDINGS: dict[Part, str] = {
     "adverb": "",
 }
 _RULES = {part: [rule.split(">") for rule in rules.split()] for part, rules in _ENDINGS.items()}
+_INFLECTIONS = tuple({ending for rules in _RULES.values() for ending, _ in rules})
 _NAME = re.compile(r"(.+)-(noun|verb|adjective|adverb)(?:satellite)?-([0-9]{1,3})")
 
 
@@ -66,7 +67,7 @@ class WordNet:
             forms += [f"{form} {rest}" for form in self._uninflected(first, part)]
             rest, last = entry.rsplit(" ", 1)
             forms += [f"{rest} {form}" for form in self._uninflected(last, part)]
-        return [form for form in dict.fromkeys(forms) if self.entry_senses(form, part)]
+        return [f for f in dict.fromkeys(forms) if f in self.rows and self.entry_senses(f, part)]
 
     def entry_senses(self, entry: str, part: Part | None = None) -> list[int]:
         """Return the senses of a dictionary entry, exactly as it is spelt."""
@@ -99,20 +100,23 @@ class WordNet:
 
         Words that WordNet lacks are kept; stop words and numbers outside a phrase are not.
         """
-        base, rows, openings = self.base_form, self.rows, self._openings
-        end = 0
+        rows, openings = self.rows, self._openings
+        bases = list(map(self.base_form, found))
+        end, count = 0, len(found)
         for start, word in enumerate(found):
             if start < end or word in STOP_WORDS or word.isdigit():
                 continue
-            entry = base(word)
-            opening, at = word if word in openings else entry, start + 1
-            while opening in openings and at < len(found):
-                following = found[at]
+            entry, at = bases[start], start + 1
+            opening = word if word in openings else entry
+            while opening in openings and at < count:
+                following, stem = found[at], opening
+                opening = f"{stem} {following}"
+                if opening in rows:
+                    if following not in STOP_WORDS:
+                        entry, end = opening, at + 1
+                elif bases[at] != following and (singular := f"{stem} {bases[at]}") in rows:
+                    entry, end = singular, at + 1
                 at += 1
-                for phrase in (f"{opening} {base(following)}", f"{opening} {following}"):
-                    if phrase in rows and following not in STOP_WORDS:
-                        entry, end = phrase, at
-                opening = phrase
             yield start, entry
 
     def idf(self, term: str) -> float:
@@ -223,6 +227,8 @@ class WordNet:
                     yield word.removesuffix(ending) + base
 
     def _base_form(self, word: str) -> str:
+        if not word.endswith(_INFLECTIONS) and word not in self._irregular_forms:
+            return word
         own = self.frequency(word) if word in self.rows else -1
         # A plural gives way to its singular easily; "painting" to "paint" only if it is rare.
         for part, odds in zip(PARTS, (1, 10, 10), strict=False):
@@ -251,6 +257,10 @@ class WordNet:
     def _irregular(self) -> dict[tuple[str, str], list[str]]:
         lines = (line.split("|") for line in self.table.lines("irregular"))
         return {(part, form): bases for part, form, *bases in lines}
+
+    @cached_property
+    def _irregular_forms(self) -> frozenset[str]:
+        return frozenset(form for _, form in self._irregular)
 
     @cached_property
     def _senses(self) -> Rows:

@@ -1,0 +1,61 @@
+"""What the default strategy costs a page, and whether that grows with the frontier.
+
+    python -m benchmarks.focus
+
+The time is that of the whole simulated crawl: parsing, relevance, ranking and the store. The same
+pages are crawled with a frontier that has been padded with ever more waiting links.
+"""
+
+import json
+import tempfile
+import time
+from itertools import islice
+from pathlib import Path
+
+from artnet.focus.guide import Guide
+from artnet.semantics.topic import Topic
+from artnet.store import Store, open_store
+from artnet.store.frontier import Frontier
+from artnet.store.values import Candidate
+from benchmarks import encyclopedia
+from benchmarks.encyclopedia import ORIGIN, Task
+from benchmarks.simulation import crawl
+
+PAGES = 1_000
+PADDINGS = (0, 30_000, 300_000)
+
+
+def pad(store: Store, count: int) -> None:
+    """Add links that rank below all the real ones, with notes of the usual size."""
+    urls = [f"{ORIGIN}/wiki/Filler_{number}.html" for number in range(count)]
+    Frontier(store.db).add([Candidate(url, ORIGIN, "page") for url in urls], None, 9)
+    notes = json.dumps(["other", {"words": "x" * 200}])
+    store.ranking.rank((url, n / count / 1e7, notes) for n, url in enumerate(urls))
+
+
+def measure(task: Task, padding: int) -> tuple[int, float]:
+    """Return the frontier's size at the end, and the CPU seconds a page."""
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        open_store(Path(scratch) / "store.db", create=True) as store,
+    ):
+        guide = Guide(store, Topic(task.description))
+        pad(store, padding)
+        start = time.process_time()
+        pages = sum(1 for _ in islice(crawl(store, guide, task.seed), PAGES))
+        seconds = time.process_time() - start
+        return len(store.ranking.best(10**7)), seconds / pages
+
+
+def main() -> None:
+    task = encyclopedia.tasks("tuning")[4]
+    print("| Links in the frontier | Pages a CPU second | Cost against the first |\n|--:|--:|--:|")
+    first = None
+    for padding in PADDINGS:
+        size, cost = measure(task, padding)
+        first = first or cost
+        print(f"| {size:,} | {1 / cost:.0f} | {cost / first:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
