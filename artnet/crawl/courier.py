@@ -72,7 +72,7 @@ class Courier:
         headers = {"User-Agent": self._run.user_agent, **self._conditions(trip)}
         if lane.host.language:
             headers["Accept-Language"] = f"{lane.host.language}, *;q=0.5"
-        if lane.host.credentials and split_origin(trip.url)[0] == lane.origin:
+        if lane.host.credentials and lane.may_log_in(trip.url):
             headers["Authorization"] = basic_auth_header(*lane.host.credentials, "utf-8").decode()
         time = limits.download_time
         meta = {

@@ -1,4 +1,4 @@
-"""Which request goes next, and when. Hosts are served side by side, each at its own pace."""
+"""When each request may go. Hosts are served side by side, each at its own pace."""
 
 import heapq
 import logging
@@ -7,13 +7,14 @@ from itertools import count
 from time import monotonic
 
 from artnet.crawl import results
+from artnet.crawl.choosing import Chooser
 from artnet.crawl.lane import Lane, Trip
 from artnet.crawl.ledger import Ledger
 from artnet.crawl.options import Options
-from artnet.crawl.results import SITEMAP, Result
-from artnet.crawl.shares import SOURCE, Shares
+from artnet.crawl.results import Result
+from artnet.crawl.shares import Shares
 from artnet.extraction.reading import Reading
-from artnet.network.atlas import origin_of, site_of
+from artnet.network.atlas import SEED, origin_of, site_of
 from artnet.network.model import Host
 from artnet.store.runs import Runs
 from artnet.store.values import Content, Lease
@@ -24,13 +25,9 @@ logger = logging.getLogger(__name__)
 
 LONGEST_REST = 3600.0
 """Seconds. A host that asks for more is left for a later run, unless the crawl keeps running."""
-_MOST_RETURNING = 50
 _POLL = 0.1
 """Seconds between looks at a host whose turn is another worker's, or whose links can wait."""
 _WORTH_TELLING = 30.0
-_WORTH_WAITING = 5.0
-_GOOD_ENOUGH = 0.6
-"""On a budget, a link is fetched if it scores this share of the best that any host has."""
 
 
 class Dispatcher:
@@ -41,8 +38,7 @@ class Dispatcher:
         self.held: dict[int, Lease] = {}
         """The leases of all trips, by their page's id."""
         self.flying = 0
-        self.spent = False
-        """The budget is used up."""
+        self._chooser = Chooser(ledger, options)
         self._store = ledger.store
         self._runs = Runs(ledger.store.db)
         self._awake: dict[Lane, None] = {}
@@ -53,7 +49,7 @@ class Dispatcher:
 
     def refresh(self) -> None:
         """Look afresh at the hosts and the frontier, which other workers may have changed."""
-        self.spent = self._runs.spent(self.ledger.worker.run)
+        self._chooser.check_budget()
         for number, host in self.ledger.hosts(self._last_host).items():
             self._last_host = number
             self.lane(host)
@@ -122,7 +118,7 @@ class Dispatcher:
     def has_work(self) -> bool:
         """Return whether the store now has a page for this worker."""
         self.refresh()
-        return any(self._has_work(lane) for lane in self.lanes.values() if not lane.stopped)
+        return any(self._chooser.has_work(lane) for lane in self.lanes.values() if not lane.stopped)
 
     def holder(self, page: int) -> Trip | None:
         """Return the trip that holds the lease on a page, if this worker has it."""
@@ -183,16 +179,11 @@ class Dispatcher:
         lane.counts[result.outcome.state] += 1
         lane.due_at = min(lane.due_at, monotonic() + result.outcome.revisit)
         for origin, kind in dict.fromkeys((c.origin, c.kind) for c in touched):
-            host = (
-                self.lanes[origin].host
-                if origin in self.lanes
-                else self.ledger.reader.atlas.host(origin)
-            )
-            if host is not None:
+            if host := self.ledger.reader.atlas.host(origin):
                 other = self.lane(host)
                 other.empty.discard(kind)
                 if self.ledger.guide:
-                    self._rank(other)
+                    self._chooser.rank(other)
                 self.wake(other)
 
     def settle_passed(self, trip: Trip, target: str, cause: str | None) -> None:
@@ -213,34 +204,28 @@ class Dispatcher:
 
     def _poll(self, lane: Lane, now: float) -> Trip | float | None:
         """Return a lane's next trip, or when to ask again, or None if only news can give it one."""
-        if lane.stopped is not None:
-            self._release(lane)
-            if not self.options.watch or now < lane.ready_at:
-                return lane.ready_at if self.options.watch else None
-            lane.stopped = None
-            lane.troubles.clear()
-            lane.empty.clear()
-            self._store.hosts.mark_stopped(lane.number, None)
+        if lane.stopped is not None and not self._revive(lane, now):
+            return lane.ready_at if self.options.watch else None
         if len(lane.flying) >= lane.concurrency or any(trip.is_robots for trip in lane.flying):
             return None
         if self.options.watch and now >= lane.due_at:
             self._queue_due(lane, now)
         later = [trip.not_before for trip in lane.returning]
-        if self.options.watch and not self.spent:
+        if self.options.watch and not self._chooser.spent:
             later.append(lane.due_at)
         robots = next((trip for trip in lane.returning if trip.is_robots), None)
         ready = [t for t in ([robots] if robots else lane.returning) if t.not_before <= now]
         if robots and not ready:
             return robots.not_before
         gated = now < lane.ready_at or now >= lane.robots_at
-        if not ready and (gated or lane.delay) and not self._has_work(lane):
+        if not ready and (gated or lane.delay) and not self._chooser.has_work(lane):
             return min(later, default=None)
         if now < lane.ready_at:
             return lane.ready_at
         if now >= lane.robots_at and not robots:
             ready = [Trip(lane, f"{lane.served_from}/robots.txt")]
             lane.returning += ready
-        if not ready and self._outranked(lane, now):
+        if not ready and self._chooser.outranked(lane, self.lanes.values(), now):
             return now + _POLL
         if not self._take_turn(lane, now):
             return now + (self._store.hosts.wait(lane.number) or _POLL)
@@ -267,69 +252,13 @@ class Dispatcher:
         lane.ready_at = now + lane.delay
         return True
 
-    def _kinds(self, lane: Lane) -> list[str]:
-        if self.spent or len(lane.returning) >= _MOST_RETURNING:
-            return []
-        if self.ledger.guide:
-            return self._rank(lane)
-        flying = any(trip.lease and trip.lease.kind == SOURCE for trip in lane.flying)
-        return [
-            kind for kind in lane.shares.order(source_in_flight=flying) if kind not in lane.empty
-        ]
-
-    def _rank(self, lane: Lane) -> list[str]:
-        """Return the kinds that have pages, the one with the best page first."""
-        firsts = {
-            kind: priority
-            for kind in lane.shares.kinds
-            if kind not in lane.empty and (priority := self._first(lane, kind)) is not None
-        }
-        lane.best = max(firsts.values(), default=None)
-        return sorted(firsts, key=firsts.__getitem__, reverse=True)
-
-    def _first(self, lane: Lane, kind: str) -> float | None:
-        priority = self.ledger.frontier.first_priority(lane.number, kind)
-        if priority is None:
-            lane.empty.add(kind)
-        return priority
-
-    def _has_work(self, lane: Lane) -> bool:
-        if lane.host.sitemaps is True and lane.robots is None and not self.spent:
-            return True
-        return any(self._first(lane, kind) is not None for kind in self._kinds(lane))
-
-    def _outranked(self, lane: Lane, now: float) -> bool:
-        """Return whether the budget is better kept for a host that will be ready soon."""
-        if not self.ledger.guide or self.options.pages is None or len(self.lanes) == 1:
-            return False
-        self._rank(lane)
-        bar = 1.0 if self.options.concurrency == 1 else _GOOD_ENOUGH
-        return lane.best is not None and any(
-            other.best is not None
-            and lane.best < bar * other.best
-            and other is not lane
-            and not (other.stopped or other.troubles or other.returning)
-            and other.ready_at - now < _WORTH_WAITING
-            and all(now - trip.departed_at < _WORTH_WAITING for trip in other.flying)
-            for other in self.lanes.values()
-        )
-
     def _lease(self, lane: Lane) -> Trip | None:
-        ledger = self.ledger
-        for name in self._kinds(lane):
-            charged = name != SITEMAP.name
-            while lease := ledger.frontier.lease(ledger.worker, lane.number, name, charged=charged):
-                self.held[lease.id] = lease
-                if kind := ledger.kind_of(lease.url, lane.host, name):
-                    lane.shares.took(name)
-                    return Trip(lane, lane.address(lease.url), lease, kind)
-                # Another worker queued it, under another network file.
-                self._skip(Trip(lane, lease.url, lease, SITEMAP), "no pattern")
-            if self.options.pages is not None or self._store.db.shared:
-                self.spent = self._runs.spent(ledger.worker.run)
-                if self.spent:
-                    break
-            lane.empty.add(name)
+        while lease := self._chooser.lease(lane):
+            self.held[lease.id] = lease
+            if kind := self.ledger.kind_of(lease.url, lane.host, lease.kind):
+                return Trip(lane, lane.address(lease.url), lease, kind)
+            # Another worker queued it, under another network file.
+            self._skip(Trip(lane, lease.url, lease, SEED), "no pattern")
         return None
 
     def _permitted(self, trip: Trip) -> bool:
@@ -345,17 +274,22 @@ class Dispatcher:
             logger.info("Not requesting %s: %s", trip.url, cause)
             return
         if not trip.hops and not trip.attempts:
-            self._runs.refund(self.ledger.worker, [trip.lease.id])
-            self.spent = False
+            self._chooser.refund(trip.lease)
         self.commit(trip.lease, trip.lane, Result(results.refused(trip.kind, "skipped", cause)))
         self.settle_passed(trip, trip.lease.url, cause)
 
-    def _release(self, lane: Lane) -> None:
+    def _revive(self, lane: Lane, now: float) -> bool:
+        """Return a stopped host's pages to the frontier, and take it up again if it is time."""
         trips, lane.returning = lane.returning, []
-        leases = [lease for trip in trips for lease in trip.leases]
-        self._runs.release(
-            self.ledger.worker, [self.held.pop(lease.id, lease).id for lease in leases]
-        )
+        pages = [self.held.pop(lease.id, lease).id for trip in trips for lease in trip.leases]
+        self._runs.release(self.ledger.worker, pages)
+        if not self.options.watch or now < lane.ready_at:
+            return False
+        lane.stopped = None
+        lane.troubles.clear()
+        lane.empty.clear()
+        self._store.hosts.mark_stopped(lane.number, None)
+        return True
 
     def _queue_due(self, lane: Lane, now: float) -> None:
         if self.ledger.frontier.queue_due(lane.number):

@@ -97,6 +97,10 @@ class Lane:
             return url
         return self.served_from + split_origin(url)[1]
 
+    def may_log_in(self, url: str) -> bool:
+        """Return whether the host's password may go to a URL: its own, or that by https."""
+        return split_origin(url)[0] in (self.origin, self.origin.replace("http:", "https:", 1))
+
     def allows(self, url: str) -> bool:
         """Return whether robots.txt lets a URL of this host be fetched."""
         return not self.obeys or self.robots is None or self.robots.allows(url)

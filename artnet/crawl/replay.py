@@ -255,7 +255,7 @@ class _Answers(Answers):
                 if isinstance(outcome, Result):
                     self._settle(trip, outcome)
                 elif isinstance(outcome, MovedError):
-                    self._redirect(trip, outcome.detail)
+                    self._redirects.follow(trip, outcome.detail)
                 elif isinstance(outcome, RefusedError):
                     self.refuse(trip, outcome)
                 else:

@@ -122,7 +122,7 @@ class Reader:
     def tag(self, reading: Reading) -> None:
         """Find the page's tags."""
         if reading.indexed and not is_pdf(reading.page):
-            read_tags(reading, self.network.stop_tags)
+            read_tags(reading, self.network.stop_tags, lambda url: self.atlas.locate(url).url)
 
     def judge(self, reading: Reading) -> None:
         """Score the page's relevance, if there is a topic."""
