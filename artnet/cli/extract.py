@@ -65,7 +65,8 @@ def _load(source: str, url: str | None, reader: Reader) -> Page:
     from artnet.web.page import Page
 
     limits = reader.network.limits
-    page = load_page(source, url, user_agent=reader.network.user_agent or USER_AGENT, limits=limits)
+    user_agent = reader.network.user_agent or USER_AGENT
+    page = load_page(source, url, user_agent=user_agent, limits=limits, papers=True)
     url = page.url
     if url.startswith("file:"):
         stated = page.css('meta[property="og:url"][content^=http]::attr(content)').get(url)

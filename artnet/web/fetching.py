@@ -37,16 +37,18 @@ def load_page(
     charset: str | None = None,
     user_agent: str = USER_AGENT,
     limits: Limits = DEFAULT_LIMITS,
+    papers: bool = False,
 ) -> Page:
     """Read a saved page, or fetch one.
 
     The page's address is ``url`` if given; else where the redirects ended, or the file's URI.
+    A PDF is downloaded only for a caller that reads ``papers``.
     """
     source = str(file_or_url)
     address = _checked(url) if url else None
     if "://" in source and not isinstance(file_or_url, Path):
         _checked(source)
-        body, final, headers = _fetch(resolve(source), user_agent, limits)
+        body, final, headers = _fetch(resolve(source), user_agent, limits, papers)
         return Page(body, address or final, headers, charset=charset, limits=limits)
     path = Path(source).expanduser()
     if path.is_file() and path.stat().st_size > limits.decompressed_size:
@@ -88,7 +90,9 @@ def _checked(url: str) -> str:
         ) from None
 
 
-def _fetch(named: str, user_agent: str, limits: Limits) -> tuple[bytes, str, dict[str, str]]:
+def _fetch(
+    named: str, user_agent: str, limits: Limits, papers: bool
+) -> tuple[bytes, str, dict[str, str]]:
     deadline = time.monotonic() + limits.download_time
     cookies = CookieJar()
     url = named
@@ -103,6 +107,7 @@ def _fetch(named: str, user_agent: str, limits: Limits) -> tuple[bytes, str, dic
                     cookies.extract_cookies(response, request)
                     headers = join_headers(response.getheaders())
                     if response.status not in REDIRECTS or "location" not in headers:
+                        _refuse_unwanted(response, papers)
                         return _body(response, line, deadline, limits), normalise(url), headers
             url = _redirected(url, headers["location"])
         raise RefusedError("too many redirects")
@@ -188,12 +193,16 @@ def _redirected(url: str, location: str) -> str:
     return target
 
 
-def _body(response: HTTPResponse, line: socket.socket, deadline: float, limits: Limits) -> bytes:
+def _refuse_unwanted(response: HTTPResponse, papers: bool) -> None:
     if not 200 <= response.status < 300:
         raise RefusedError(f"the server answered {response.status} {response.reason}".strip())
     kind = response.headers.get_content_type()
-    if kind.startswith(("image/", "audio/", "video/")) or kind.endswith(("/pdf", "zip")):
+    binary = kind.startswith(("image/", "audio/", "video/")) or kind.endswith("zip")
+    if binary or (kind.endswith("pdf") and not papers):
         raise RefusedError("not a web page", kind)
+
+
+def _body(response: HTTPResponse, line: socket.socket, deadline: float, limits: Limits) -> bytes:
     body = bytearray()
     while len(body) + (response.length or 0) <= limits.page_size:
         if not response.isclosed():

@@ -85,6 +85,11 @@ def test_failures_are_named(serve, reply, message):
         load_page(serve({"/": reply}).url, limits=Limits(page_size=9000, decompressed_size=9000))
 
 
+def test_a_pdf_is_fetched_for_a_caller_that_reads_them(serve):
+    site = serve({"/": Reply(b"%PDF", headers={"Content-Type": "application/pdf"})})
+    assert load_page(site.url, papers=True).body == b"%PDF"
+
+
 def test_the_time_limit_is_for_the_whole_download(serve):
     with pytest.raises(ArtNetError, match="timed out"):
         load_page(serve({"/": Reply(drip())}).url, limits=Limits(download_time=0.2))
