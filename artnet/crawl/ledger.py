@@ -1,7 +1,9 @@
 """One worker's dealings with the store: applying the network, and committing each result."""
 
+import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -12,17 +14,19 @@ from artnet.errors import RefusedError
 from artnet.extraction.reader import Reader, digest
 from artnet.extraction.reading import Reading
 from artnet.network.atlas import origin_of
-from artnet.network.model import Host, Kind
+from artnet.network.model import DAY, Host, Kind
 from artnet.store import Store
 from artnet.store.frontier import Frontier
 from artnet.store.hosts import Plan
 from artnet.store.record import Record
 from artnet.store.runs import Worker
-from artnet.store.values import Candidate, Lease
+from artnet.store.values import Candidate, Lease, Outcome
 from artnet.web.traps import Trail
+from artnet.web.urls import split_origin
 
 FIRST = 2.0
 """The priority of seeds, parts and sitemaps: above any that a strategy gives."""
+_PUT_OFF = 30 * DAY
 _REMEMBERED = 30_000
 _SITEMAP_NESTING = 5
 
@@ -109,11 +113,12 @@ class Ledger:
 
         Given the ``reading`` too, links into traps are refused and the guide ranks the rest.
         """
+        outcome = self._put_off(lease, result.outcome)
         depth, depths = lease.depth + 1, self._depths
         unseen = [c for c in result.candidates if depths.get(c.url, depth + 1) > depth]
 
         def write() -> tuple[list[Candidate], dict[str, int]]:
-            if not self._record.settle(lease, self.worker.id, self.worker.run, result.outcome):
+            if not self._record.settle(lease, self.worker.id, self.worker.run, outcome):
                 return [], {}
             known: dict[str, int] = {}
             drops: list[Drop] = []
@@ -138,6 +143,18 @@ class Ledger:
         if len(known) <= _REMEMBERED:
             depths.update(known)
         return touched
+
+    def _put_off(self, lease: Lease, outcome: Outcome) -> Outcome:
+        """Spare a page that lacks a required field twice running a request in every run."""
+        incomplete = outcome.state == "failed" and outcome.content
+        if not incomplete or lease.state not in ("failed", "skipped"):
+            return outcome
+        host = self.reader.atlas.host(split_origin(lease.url)[0])
+        kind = host and self.kind_of(lease.url, host, lease.kind)
+        if not host or not kind or json.loads(lease.filled or "{}") != incomplete.filled:
+            return outcome
+        skipped = results.confirmed(self.reader, host, kind, "skipped", incomplete, outcome.cause)
+        return replace(skipped, revisit=min(kind.revisit, _PUT_OFF))
 
     def _add_companions(self, lease: Lease, result: Result, drops: list[Drop]) -> None:
         content = result.outcome.content

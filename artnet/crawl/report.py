@@ -38,7 +38,9 @@ def _lines(run: Run) -> Iterator[str]:
             f"{total:,} {shorten(iri, run.reader.network.prefixes)}" for iri, total in types[:_MOST]
         )
         yield _row("Entities", ", ".join(names) + (", …" if len(types) > _MOST else ""))
-    yield _row("Triples", f"{reports.triples(number):,}")
+    triples = reports.triples(number)
+    advice = ". The pages embed no data and no field found any; `artnet learn` writes fields."
+    yield _row("Triples", f"{triples:,}{advice if states['done'] and not triples else ''}")
     yield from _tallies("Not read", reports.causes(number))
     yield from _tallies("Dropped", reports.drops(number))
     for host in [host for host in hosts if host.stopped][:_MOST]:

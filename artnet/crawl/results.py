@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from artnet.drops import Drop
 from artnet.errors import RefusedError
 from artnet.extraction.embedded.pdf import is_pdf
+from artnet.extraction.fields import INCOMPLETE
 from artnet.extraction.reader import Reader
 from artnet.extraction.reading import Reading
 from artnet.network.atlas import origin_of, site_of
@@ -45,9 +46,9 @@ def of_reading(reader: Reader, reading: Reading) -> Result:
         outcome = confirmed(reader, reading.host, kind, "done", content)
     else:
         # It may be a wall that nothing else gave away, so what the page said before stays.
-        required = (f.name for f in kind.fields if any(rule.required for rule in f.rules))
-        missing = ", ".join(name for name in required if not reading.filled.get(name))
-        outcome = refused(kind, "failed", f"required field missing: {missing}", content)
+        missing = "".join(drop.detail for drop in drops if drop.reason == INCOMPLETE)
+        drops[:] = [drop for drop in drops if drop.reason != INCOMPLETE]
+        outcome = refused(kind, "failed", f"{INCOMPLETE}: {missing}", content)
     if reading.indexed:
         content.relevance = reading.relevance
         if kind.role != "part" and not is_pdf(reading.page):

@@ -27,6 +27,9 @@ class _Value:
     facts: list[Fact] = field(default_factory=list)
 
 
+INCOMPLETE = "required field missing"
+
+
 def read_fields(reading: Reading) -> None:
     """Fill in the reading's facts, filled fields and parts. A bad value costs only itself."""
     kind = reading.kind
@@ -43,7 +46,7 @@ def read_fields(reading: Reading) -> None:
         reading.filled[scraper.path] = bool(found)
         facts += found
     if missing := [f.name for f in kind.fields if f.required and not reading.filled[f.name]]:
-        reading.drops.append(Drop("required field missing", ", ".join(missing)))
+        reading.drops.append(Drop(INCOMPLETE, ", ".join(missing)))
         reading.indexed = False
         return
     reading.facts += dict.fromkeys(facts)

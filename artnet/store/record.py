@@ -66,6 +66,9 @@ class Record(Section):
         if content.filled or lease.filled:
             self._count_fills(lease, content.filled)
         if content.statements is None:
+            # The validators are those of an earlier page, which a 304 must not vouch for.
+            sql = "UPDATE pages SET etag = NULL, last_modified = NULL WHERE id = ?"
+            self.db.rows(sql, (lease.id,))
             return
         self._replace_triples(lease, content.statements, revision, content.adds)
         if lease.state != "new":

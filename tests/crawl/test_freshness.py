@@ -152,3 +152,13 @@ def test_a_parts_triples_go_and_come_back_with_its_entity(serve, tmp_path):
     for names in ({"/film/1": "Part"}, {}, {"/film/1": "Part"}):
         crawl.run()
         assert crawl.names() == names
+
+
+def test_a_page_that_keeps_lacking_a_required_field_is_left_alone(serve, tmp_path):
+    site = serve({"/": links("/film/1")}, html("No heading"))
+    crawl = Crawl(
+        tmp_path, host(site, film={"fields": {"schema:name": {"css": "h1", "required": True}}})
+    )
+    reports = [crawl.run() for _ in range(3)]
+    assert site.paths == ["/", "/film/1", "/film/1"]
+    assert ["1 failed" in reports[0], "1 skipped" in reports[1]] == [True, True]
