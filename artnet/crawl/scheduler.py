@@ -49,6 +49,7 @@ class Scheduler(BaseScheduler):
         self._nudge = Request("data:,", dont_filter=True)
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at: float | None = None
+        self._flushing: asyncio.Handle | None = None
         self._over = False
         self._closing: asyncio.Task[None] | None = None
 
@@ -61,6 +62,7 @@ class Scheduler(BaseScheduler):
 
     def close(self, reason: str) -> None:
         self._ticker.cancel()
+        self._flush()
         self._set_alarm(None)
         self._courier.collect(lambda _: False)
         with self._run.guarded():
@@ -86,6 +88,11 @@ class Scheduler(BaseScheduler):
         return trip is not None
 
     def next_request(self) -> Request | None:
+        # The engine asks until it is told None. One commit serves that burst, and comes before
+        # any of its requests is sent.
+        if self._flushing is None:
+            self._run.store.db.gather()
+            self._flushing = asyncio.get_running_loop().call_soon(self._flush)
         self._collect()
         if self._run.error is None:
             with self._run.guarded():
@@ -93,6 +100,7 @@ class Scheduler(BaseScheduler):
                     return self._given.pop(trip, None) or self._courier.request(trip)
                 self._over = self._run.is_over()
                 self._set_alarm(self._dispatcher.alarm())
+        self._flush()
         return None
 
     def answered(self, request: Request) -> None:
@@ -116,6 +124,13 @@ class Scheduler(BaseScheduler):
         host = self._run.reader.atlas.host(origin) or whole_site(f"{origin}/")
         trip = request.meta[TRIP] = Trip(self._dispatcher.lane(host), request.url, foreign=True)
         return trip
+
+    def _flush(self) -> None:
+        if self._flushing:
+            self._flushing.cancel()
+            self._flushing = None
+            with self._run.guarded():
+                self._run.store.db.flush()
 
     def _collect(self) -> None:
         slot = self._crawler.engine.scraper.slot

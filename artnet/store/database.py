@@ -74,6 +74,12 @@ class Database(ABC):
         """Return the time by the database's clock, on which all workers agree."""
         return time.time()
 
+    def gather(self) -> None:  # noqa: B027
+        """Let this thread's writes share one commit, at :meth:`flush`. Each stays atomic."""
+
+    def flush(self) -> None:  # noqa: B027
+        """Commit what was gathered, and gather no more."""
+
     def copied(self, table: str) -> None:  # noqa: B027
         """Take note that rows were put in a table with their own ids."""
 

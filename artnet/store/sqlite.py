@@ -59,6 +59,8 @@ class Sqlite(Database):
 
     def write(self, work: Callable[[], _R]) -> _R:
         connection = self._connection()
+        if getattr(self._local, "gathering", False):
+            return self._write_gathered(connection, work)
         if connection.in_transaction:
             return work()
         self.rows("BEGIN IMMEDIATE")
@@ -69,6 +71,18 @@ class Sqlite(Database):
             connection.rollback()
             raise
         return result
+
+    def gather(self) -> None:
+        self._local.gathering = True
+
+    def flush(self) -> None:
+        if getattr(self._local, "gathering", False):
+            self._local.gathering = False
+            if (connection := self._connection()).in_transaction:
+                try:
+                    self.rows("COMMIT")
+                finally:
+                    connection.rollback()
 
     def tables(self) -> set[str]:
         return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type='table'")}
@@ -112,6 +126,22 @@ class Sqlite(Database):
     def close(self) -> None:
         while self._connections:
             self._connections.pop().close()
+
+    def _write_gathered(self, connection: sqlite3.Connection, work: Callable[[], _R]) -> _R:
+        if not connection.in_transaction:
+            self.rows("BEGIN IMMEDIATE")
+        self.rows("SAVEPOINT work")
+        self._local.gathering = False  # Writes inside this one are part of it.
+        try:
+            return work()
+        except BaseException:
+            if connection.in_transaction:  # A full disk has ended it already.
+                self.rows("ROLLBACK TO work")
+            raise
+        finally:
+            self._local.gathering = True
+            if connection.in_transaction:
+                self.rows("RELEASE work")
 
     def _beside(self, ending: str) -> Path:
         return self._path.with_name(f"{self._path.name}.{ending}")
