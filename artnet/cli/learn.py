@@ -68,9 +68,9 @@ def command(
       - page: https://films.example/film/alien
         values: {name: Alien, year: 1979, director: [Ridley Scott]}
     """
-    from artnet.extraction.learning import learn
     from artnet.extraction.learning.examples import Examples, read_examples
     from artnet.extraction.learning.sites import describe_site, listed_entities, located
+    from artnet.extraction.learning.template import learn, network_file, surplus
     from artnet.web.fetching import load_page
 
     examples = read_examples(file) if file else Examples(())
@@ -89,11 +89,11 @@ def command(
     if not any(template.rules.values()):
         raise ArtNetError("no value was found. Scripts are not run, so look in the page's source.")
     for example, loaded in zip(wanted, pages, strict=True):
-        for line in template.surplus(loaded, example.values):
+        for line in surplus(template, loaded, example.values):
             _tell(f"{example.page}: {line}")
     if index and not listed_entities(site, index):
         _tell(f"{index.url}: links to no page like the examples. Check the entity's pattern.")
-    text = template.network(site)
+    text = network_file(template, site)
     with options.writing(output) as target:
         target.write(text.encode())
     if output:

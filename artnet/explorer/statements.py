@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from artnet.explorer.naming import Names, Shown
 from artnet.graph.descriptions import Description, Said
@@ -41,7 +42,7 @@ class Group:
     """With those on other pages of the list."""
     anchor: str
 
-    @property
+    @cached_property
     def sources(self) -> tuple[str, ...] | None:
         """The sources of all the values, if they have the same."""
         distinct = {value.sources for value in self.values}

@@ -1,14 +1,17 @@
 """What the overview shows, gathered from the store's reports."""
 
-from collections.abc import Sequence
+import heapq
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from artnet.plots import line_plot
 from artnet.store import Store
 from artnet.store.reports import FieldShare, HostProgress, Run, Tally
+from artnet.store.values import PageRecord
 
 _HOSTS = 50
+_BEST = 11
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Summary:
     topic: str | None
     plot: str | None
     """Relevance against pages fetched, as SVG."""
+    best: list[PageRecord]
+    """The most relevant pages."""
 
 
 def progress(store: Store) -> Progress:
@@ -48,8 +53,15 @@ def summarise(store: Store) -> Summary:
     reports = store.reports
     kinds = groupby(reports.fields(), lambda share: (share.origin, share.kind))
     topic = store.state.get("topic")
-    pages = store.pages.read() if topic else ()
-    relevances = [page.relevance for page in pages if page.relevance is not None]
+    relevances: list[float] = []
+
+    def judged() -> Iterator[PageRecord]:
+        for page in store.pages.read() if topic else ():
+            if page.relevance is not None:
+                relevances.append(page.relevance)
+                yield page
+
+    best = heapq.nlargest(_BEST, judged(), key=lambda page: page.relevance or 0)
     return Summary(
         statements=reports.triples(),
         types=reports.types(),
@@ -58,6 +70,7 @@ def summarise(store: Store) -> Summary:
         drops=reports.drops(),
         topic=topic,
         plot=_plot(relevances) if len(relevances) > 1 else None,
+        best=best,
     )
 
 

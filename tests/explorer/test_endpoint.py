@@ -39,6 +39,7 @@ def test_a_page_can_be_the_default_graph(client, demo_store):
     asked = {"query": FILMS, "default-graph-uri": graph}
     response = client.get("/sparql", params=asked, headers={"Accept": "text/csv"})
     assert response.text.splitlines() == ["name", "The Long Thaw"]
+    assert response.headers["artnet-index"] == "current"
 
 
 def test_a_long_query_fits_in_an_address(client):

@@ -18,7 +18,7 @@ from artnet.extraction.learning.examples import field_mistake
 from artnet.extraction.learning.patterns import entity_patterns, matches, outline
 from artnet.extraction.learning.places import Sample
 from artnet.extraction.learning.sites import describe_site
-from artnet.extraction.learning.template import Template, learn_from
+from artnet.extraction.learning.template import Template, learn_from, network_file
 from artnet.text import fold, squeeze
 from artnet.web.page import Page
 from artnet.web.urls import split_origin
@@ -93,7 +93,7 @@ def rules(call: Call) -> Response:
         "pages": [row for url in tried if (row := _tried(call, template, url))],
         "alike": len(alike),
         "misses": list(map(str, template.misses)),
-        "network": template.network(site),
+        "network": network_file(template, site),
     }
     return JSONResponse(answer)
 

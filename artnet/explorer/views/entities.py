@@ -18,7 +18,7 @@ from artnet.store.values import PageRecord
 from artnet.text import printable
 
 _SYNTAXES = {"text/turtle": "ttl", "application/n-triples": "nt", "application/ld+json": "jsonld"}
-_SHOWN, _SERIALISED, _MEMBERS = 400, 10_000, 90
+_SHOWN, _SERIALISED, _MEMBERS = 300, 10_000, 90
 
 
 def entity(call: Call) -> Response:
@@ -36,9 +36,10 @@ def entity(call: Call) -> Response:
             late = "" if current else " The index is still catching up with the crawl."
             raise HTTPException(404, f"The graph says nothing of “{call.text('iri')}”.{late}")
         description = describe(store, snapshot, term, (call.number - 1) * size, size)
-        names = Names(known, description.labels, snapshot.catalogue.classes)
+        classes = snapshot.catalogue.classes
     further = size in (len(description.outgoing), len(description.incoming))
     if media_type == HTML:
+        names = Names(known, _titles(call, description) | dict(description.labels), classes)
         return _page(call, description, names, further=further, current=current)
     said = (*description.outgoing, *description.nested, *description.incoming)
     triples = [each.triple for each in said if each.sources != (ARTNET.inferred,)]
@@ -55,10 +56,17 @@ def _read_page(call: Call, iri: str) -> PageRecord | None:
     return page if page and page.title else None
 
 
+def _titles(call: Call, description: Description) -> dict[str, str]:
+    """Return the titles of pages whose entities have no name, as in a focused crawl."""
+    ends = {description.term, *(said.triple.subject for said in description.incoming)}
+    ends.update(said.triple.object for said in description.outgoing)
+    unnamed = (term for term in ends - description.labels.keys() if term.startswith("<http"))
+    pages = {term: _read_page(call, term[1:-1]) for term in unnamed}
+    return {term: page.title for term, page in pages.items() if page and page.title}
+
+
 def _page(call: Call, description: Description, names: Names, **values: bool) -> Response:
     iri, name = description.term.strip("<>"), names.encoded(description.term).text
-    if description.term not in description.labels and (page := _read_page(call, iri)):
-        name = page.title or name
     outgoing = statements.outgoing(description, names)
     incoming = statements.incoming(description, names)
     labels = (v.shown.text for group in outgoing if group.term in NAMES for v in group.values)

@@ -56,12 +56,13 @@ def endpoint(call: Call) -> Response:
         return RedirectResponse("/query")
     if len(texts) != 1:
         raise HTTPException(400, "Give one query, as the parameter 'query'.")
-    answer = _whole(call, texts[0])
+    answer, current = _whole(call, texts[0])
     chosen = call.preferred([*answer.media_types, *_ALIASES])
     if chosen is None:
         raise HTTPException(406, f"This result comes as {', '.join(answer.media_types)}.")
     media_type = _ALIASES[chosen][answer.form == "graph"] if chosen in _ALIASES else chosen
-    return Response(b"".join(answer.pieces(media_type)), 200, {"Vary": "Accept"}, media_type)
+    headers = {"Vary": "Accept", "ArtNet-Index": "current" if current else "behind"}
+    return Response(b"".join(answer.pieces(media_type)), 200, headers, media_type)
 
 
 def editor(call: Call) -> Response:
@@ -86,13 +87,13 @@ def editor(call: Call) -> Response:
 
 def _results(call: Call, text: str) -> dict[str, object]:
     start = time.monotonic()
-    answer = _answer(call, text, min(_SHOWN, call.holdings.settings.rows))
+    answer, current = _answer(call, text, min(_SHOWN, call.holdings.settings.rows))
     seconds = time.monotonic() - start
     columns, found = answer.table()
     order = sorted(range(len(columns)), key=lambda n: _first_mention(columns[n], text))
     columns, rows = [columns[n] for n in order], [[row[n] for n in order] for row in found]
     nodes = (encode(t) for row in rows for t in row if t and not isinstance(t, Literal))
-    with call.holdings.snapshot() as (snapshot, current):
+    with call.holdings.snapshot() as (snapshot, _):
         catalogue = snapshot.catalogue
         names = Names(prefixes(call.holdings.store), catalogue.labels(nodes), catalogue.classes)
     return {
@@ -112,7 +113,7 @@ def _first_mention(variable: str, text: str) -> int:
 
 
 def _download(call: Call, text: str, name: str) -> Response:
-    answer, media_type = _whole(call, text), _DOWNLOADS[name]
+    answer, media_type = _whole(call, text)[0], _DOWNLOADS[name]
     if media_type not in answer.media_types:
         raise HTTPException(406, f"This result cannot be written as {name}.")
     file = BytesIO()
@@ -131,20 +132,21 @@ def _cell(term: Term | None) -> str:
     return f"_:{term}" if isinstance(term, Blank) else term or ""
 
 
-def _whole(call: Call, text: str) -> Answer:
+def _whole(call: Call, text: str) -> tuple[Answer, bool]:
     """A program could not tell a part of a result from all of it, so it gets all or an error."""
     limit = call.holdings.settings.rows
-    answer = _answer(call, text, limit)
+    answer, current = _answer(call, text, limit)
     if answer.truncated:
         raise HTTPException(
             422,
             f"The query was stopped at its limit of {limit:,} rows. Add LIMIT, start the server "
             "with a higher --max-rows, or use `artnet query`.",
         )
-    return answer
+    return answer, current
 
 
-def _answer(call: Call, text: str, rows: int) -> Answer:
+def _answer(call: Call, text: str, rows: int) -> tuple[Answer, bool]:
+    """Return the answer, and whether the index that gave it had all that the store has."""
     settings = call.holdings.settings
     query = Query(
         text,
@@ -155,8 +157,8 @@ def _answer(call: Call, text: str, rows: int) -> Answer:
         memory=settings.memory,
     )
     try:
-        with call.holdings.snapshot() as (snapshot, _):
-            return run_query(snapshot, query, prefixes(call.holdings.store))
+        with call.holdings.snapshot() as (snapshot, current):
+            return run_query(snapshot, query, prefixes(call.holdings.store)), current
     except (NoStoreError, NotReadyError):
         raise
     except ArtNetError as error:

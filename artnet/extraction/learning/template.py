@@ -55,21 +55,6 @@ class Template:
         page = _page(html)
         return {field: texts(page, self._loaded.get(field, ())) for field in self.rules}
 
-    def network(self, site: Site) -> str:
-        """Return a network file that reads a site with these rules."""
-        text = network_text(site, self.rules)
-        parse_network(text, "the learnt file")  # A type or predicate of the user's may be wrong.
-        return text
-
-    def surplus(self, html: str | bytes | Page, values: Values) -> Iterator[str]:
-        """Yield a sentence for each field that gives more on an example page than was wanted."""
-        found, sample = self.apply(html), Sample(_page(html))
-        for field, wanted in _cleaned(values).items():
-            keys = {key(sample.as_written(value)) for value in wanted}
-            if more := [f"'{text[:60]}'" for text in found[field] if key(text) not in keys]:
-                rest = f" and {len(more) - 3} more" if len(more) > 3 else ""
-                yield f"{field}: the rule also gives {', '.join(more[:3])}{rest}."
-
     @cached_property
     def _loaded(self) -> dict[str, list[Rule]]:
         """The rules, written and read back, so that they are the ones that a crawl would run."""
@@ -110,6 +95,23 @@ def learn_from(examples: Sequence[tuple[Sample, Values]]) -> Template:
         rules[field] = entries
     template = Template({field: rules[field] for field in fields})
     return replace(template, misses=tuple(_misses(template, pages)))
+
+
+def network_file(template: Template, site: Site) -> str:
+    """Return a network file that reads a site with a template's rules."""
+    text = network_text(site, template.rules)
+    parse_network(text, "the learnt file")  # A type or predicate of the user's may be wrong.
+    return text
+
+
+def surplus(template: Template, html: str | bytes | Page, values: Values) -> Iterator[str]:
+    """Yield a sentence for each field that gives more on an example page than was wanted."""
+    found, sample = template.apply(html), Sample(_page(html))
+    for field, wanted in _cleaned(values).items():
+        keys = {key(sample.as_written(value)) for value in wanted}
+        if more := [f"'{text[:60]}'" for text in found[field] if key(text) not in keys]:
+            rest = f" and {len(more) - 3} more" if len(more) > 3 else ""
+            yield f"{field}: the rule also gives {', '.join(more[:3])}{rest}."
 
 
 def _page(html: str | bytes | Page) -> Page:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import artnet
 from artnet.errors import InputError
+from artnet.extraction.learning.template import network_file, surplus
 from artnet.extraction.learning.writing import Site
 from artnet.network.loading import parse_network
 from support.server import html
@@ -63,7 +64,7 @@ def test_the_first_few_of_a_list_stand_for_all_of_it():
     page = "<ul class=cast><li>Ann<li>Bo<li>Cy<li>Di</ul><ul><li>Home</ul>"
     template = learnt(page, actor=["Ann", "Bo"])
     assert template.apply(page) == {"actor": ["Ann", "Bo", "Cy", "Di"]}
-    assert list(template.surplus(page, {"actor": ["Ann", "Bo"]})) == [
+    assert list(surplus(template, page, {"actor": ["Ann", "Bo"]})) == [
         "actor: the rule also gives 'Cy', 'Di'."
     ]
 
@@ -143,7 +144,7 @@ def test_a_missing_value_is_named_with_the_nearest_text():
         "by: 'Ridly Scot' is not on the page. The nearest text is 'Ridley Scott.'."
     ]
     assert template.apply("<h1>Brazil</h1>") == {"name": ["Brazil"], "by": []}
-    assert "# site:by: no rule was found." in template.network(SITE)
+    assert "# site:by: no rule was found." in network_file(template, SITE)
 
 
 def test_predicates_and_types_follow_names_and_values():
@@ -152,7 +153,7 @@ def test_predicates_and_types_follow_names_and_values():
         "pages": "320", "isbn": "123456789", "price": "9.50", "seats": "12", "ex:mood": "grim",
     }  # fmt: skip
     page = "".join(f"<p class=f-{f[-4:]}>{v}</p>" for f, v in values.items())
-    network = parse_network(learnt(page, **values).network(SITE), "learnt.yaml")
+    network = parse_network(network_file(learnt(page, **values), SITE), "learnt.yaml")
     fields = network.hosts[0].entities[0].fields
     assert {field.name: field.rules[0].value_type for field in fields} == {
         "schema:name": "text",
@@ -183,7 +184,7 @@ def test_no_label_or_class_can_break_the_file(text):
     page = f'<p><b>Other</b> 1</p><p class="{safe}"><b>L{safe}</b> Value {safe}x</p>'
     template = learnt(page, it="Value")
     assert template.apply(page) == {"it": ["Value"]}
-    assert parse_network(template.network(SITE), "learnt.yaml").hosts
+    assert parse_network(network_file(template, SITE), "learnt.yaml").hosts
 
 
 def test_saved_pages_of_real_sites(shared):
