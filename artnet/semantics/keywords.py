@@ -16,6 +16,8 @@ DETAIL = 0.92
 COMPOUND = 0.85
 """What is left of a word's weight where it is only half of a name: ``religious leaders``."""
 FROM_EXAMPLES = 20
+EVERYDAY = 4.5
+"""The IDF of a word that is in one gloss out of ninety."""
 
 _SENSE = re.compile(rf"<?(?:\bwn:|{re.escape(PREFIXES['wn'])})([^\s,;>]+)>?")
 _CLAUSE = re.compile(r"([^,;:()]+)(?:\(([^()]*)\)?)?")
@@ -27,6 +29,7 @@ class Keyword:
     """A word or phrase of a topic, in its dictionary form."""
 
     term: str
+    """Empty for a bare sense."""
     weight: float = 1.0
     context: tuple[str, ...] = ()
     """The terms in brackets after it, which tell its sense."""
@@ -52,17 +55,25 @@ def read_description(text: str) -> list[Keyword]:
 
 def read_examples(texts: Sequence[str]) -> list[Keyword]:
     """Return the terms that weigh most in the texts, and in most of them."""
-    net = wordnet()
     totals: dict[str, float] = {}
     for text in texts:
         shares: dict[str, float] = {}
         for term, share in term_weights(text).items():
             shares[term.lower()] = shares.get(term.lower(), 0.0) + share
         for term, share in shares.items():
-            if len(term) > 2 and (term not in net.rows or net.entry_senses(term, "noun")):
+            if _may_be_subject(term):
                 totals[term] = totals.get(term, 0.0) + math.sqrt(share)
     best = sorted(totals, key=lambda term: -totals[term])[:FROM_EXAMPLES]
     return [Keyword(term, totals[term] / totals[best[0]]) for term in best]
+
+
+def _may_be_subject(term: str) -> bool:
+    """That rules out what every text says, like "name" and "first", and what is mostly a verb."""
+    net = wordnet()
+    if term not in net.rows:
+        return len(term) > 2
+    noun = net.entry_senses(term, "noun") and 2 * net.frequency(term, "noun") >= net.frequency(term)
+    return bool(noun) and len(term) > 2 and net.idf(term) > EVERYDAY
 
 
 def _named(name: str) -> Keyword:

@@ -24,24 +24,21 @@ class Lexicon:
     def __init__(self, keywords: Sequence[Keyword]) -> None:
         chosen = list(zip(keywords, choose_senses(keywords), strict=True))
         weights = [_weight(keyword, senses, chosen) for keyword, senses in chosen]
+        top = max(weights)
         self.senses: dict[int, float] = {}
         """The senses that the keywords were taken to have, with their weights."""
         self._own: dict[str, float] = {}
         self._homonyms: list[Homonym] = []
         for (keyword, senses), weight in zip(chosen, weights, strict=True):
-            weight /= max(weights)
+            weight /= top
             for sense, share in senses.items():
                 self.senses[sense] = max(self.senses.get(sense, 0.0), weight * share)
-            term = keyword.term
-            if keyword.told:
-                self._homonyms.append(Homonym(keyword, senses))
-            if term in wordnet().rows:
-                self._own[term] = weight if keyword.told else weight * AS_WRITTEN
-            else:  # WordNet cannot tell the forms of a word that it lacks.
-                self._own |= dict.fromkeys((term, f"{term}s", term.removesuffix("s")), weight)
-        homonyms = [
-            h.keyword.term for h in self._homonyms if len(wordnet().counts(h.keyword.term)) > 1
-        ]
+            if keyword.term:
+                self._own |= _spellings(keyword, weight)
+                if keyword.told:
+                    self._homonyms.append(Homonym(keyword, senses))
+        told = [homonym.keyword.term for homonym in self._homonyms]
+        homonyms = [term for term in told if len(wordnet().entry_senses(term)) > 1]
         self._closeness = closeness(self.senses, self._own, homonyms)
         # Words of a broad topic turn up everywhere, so it takes more of them to show the subject.
         self._enough = max(0.5 * math.sqrt(self._closeness.breadth(POWER)), 0.012)
@@ -60,12 +57,9 @@ class Lexicon:
     def sense(self, term: str) -> int | None:
         """Return a term's noun sense that is closest to the topic, if that is why it is close."""
         scores = self._closeness.senses
-        best = max(
-            wordnet().entry_senses(term.lower(), "noun"), key=scores.__getitem__, default=None
-        )
-        return (
-            best if best is not None and scores[best] >= max(0.3, 0.7 * self.score(term)) else None
-        )
+        least = max(0.3, 0.7 * self.score(term))
+        close = [s for s in wordnet().entry_senses(term.lower(), "noun") if scores[s] >= least]
+        return max(close, key=lambda sense: scores[sense], default=None)
 
     def _strength(self, term: str) -> float:
         return math.pow(self._score(term), POWER) / self._enough
@@ -74,11 +68,19 @@ class Lexicon:
         return max(self._closeness.of(term) or 0.0, self._own.get(term.lower(), 0.0))
 
 
+def _spellings(keyword: Keyword, weight: float) -> dict[str, float]:
+    """WordNet knows the forms of its own words. For any other, a plural is all that is tried."""
+    term = keyword.term
+    if term in wordnet().rows:
+        return {term: weight if keyword.told else weight * AS_WRITTEN}
+    return dict.fromkeys((term, f"{term}s", term.removesuffix("s")), weight)
+
+
 def _weight(keyword: Keyword, senses: Odds, chosen: Sequence[tuple[Keyword, Odds]]) -> float:
     """A detail weighs less if it is very broad, or has little to do with the other keywords."""
-    others = [(k.weight, odds) for k, odds in chosen if k is not keyword and odds]
-    if not senses or not others or keyword.sense is not None or keyword.weight == 1:
+    if not senses or keyword.told or keyword.weight == 1:
         return keyword.weight
+    others = [(k.weight, odds) for k, odds in chosen if k is not keyword and odds]
     fit = min(1.0, max(support(sense, others) for sense in senses) / GOOD_FIT)
     kinds = max(map(wordnet().subsumed, senses))
     return keyword.weight * (0.3 + 0.7 * fit) * math.pow(max(1, kinds / 30), -0.1)

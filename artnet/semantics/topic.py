@@ -1,7 +1,6 @@
 """What a crawl is after, and how well a text fits it."""
 
 import math
-import os
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from hashlib import blake2b
@@ -18,7 +17,7 @@ from artnet.semantics.wordnet import wordnet
 from artnet.semantics.words import words
 from artnet.web.page import Page
 
-_SUFFIXES = (".ttl", ".nt", ".n3", ".rdf", ".rdfs", ".owl", ".xml", ".skos", ".jsonld")
+_SUFFIXES = (".ttl", ".nt", ".n3", ".rdf", ".skos", ".owl", ".xml", ".json", ".jsonld")
 _LABEL_EVIDENCE = 5.0
 """One mention of a concept that weighs 1 carries 15 words; ten mentions carry 500."""
 _TRACE = 0.01
@@ -50,12 +49,8 @@ class Topic:
         self._evidence = lru_cache(maxsize=1)(self._weigh)
         self._keywords = [*read_description(text), *read_examples(examples)]
         if not self._keywords and ontology is None:
-            what = (
-                f"The topic '{text}' has" if text.strip() or not examples else "The examples have"
-            )
-            raise InputError(
-                f"{what} no word that names a subject. Give a few nouns, like 'birds'."
-            )
+            what = "The examples have" if examples else f"The topic '{text}' has"
+            raise InputError(f"{what} no word that names a subject. Give nouns, like 'birds'.")
         keywords = self._keywords + (_mapped_senses(ontology) if ontology else [])
         self.lexicon = Lexicon(keywords) if keywords else None
         """None for an ontology that stands by its labels alone."""
@@ -139,15 +134,9 @@ def load_topic(spec: str, examples: Sequence[Page] = ()) -> Topic:
     return topic_from(spec, [f"{page.title}\n{page.text}" for page in examples])
 
 
-def names_a_file(spec: str) -> bool:
-    """Tell whether a topic is given as the path of an ontology."""
-    suffix = Path(spec).suffix.lower()
-    return suffix in _SUFFIXES or (bool(suffix) and os.path.isfile(spec))  # noqa: PTH113 (never raises)
-
-
 def topic_from(spec: str, texts: Sequence[str] = ()) -> Topic:
     """Like :func:`load_topic`, with the examples' texts."""
-    if names_a_file(spec):
+    if Path(spec).suffix.lower() in _SUFFIXES:
         from artnet.semantics.ontology_files import read_ontology
 
         return Topic(examples=texts, ontology=read_ontology(spec))
@@ -157,7 +146,7 @@ def topic_from(spec: str, texts: Sequence[str] = ()) -> Topic:
 def _mapped_senses(ontology: Ontology) -> list[Keyword]:
     """A concept that is declared the same as a WordNet sense brings in WordNet's words for it."""
     return [
-        Keyword(" ".join(words(wordnet().lemmas(concept.sense)[0])), weight, sense=concept.sense)
+        Keyword("", weight, sense=concept.sense)
         for iri, concept in ontology.concepts.items()
         if concept.sense is not None and (weight := ontology.weights.get(iri))
     ]

@@ -15,8 +15,8 @@ KINDS = [
     for a in ("Barn", "Snowy", "Little", "Eagle", "Tawny")
     for b in ("owl", "gull", "tern", "dove")
 ]
-OWLS = """Barn Snowy Little Eagle Tawny Scops Screech Elf Pygmy Hawk Ural Boreal Barred Spotted Marsh
-Grass Masked Sooty Crested Spectacled"""
+OWLS = """Barn Snowy Little Eagle Tawny Scops Screech Elf Pygmy Hawk Ural Boreal Barred Spotted
+Marsh Grass Masked Sooty Crested Spectacled"""
 
 
 def judged(body, facts=(), topic=BIRDS):
