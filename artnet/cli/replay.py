@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from artnet.cli import options
-from artnet.cli.crawling import YOUNG_OBJECTS
+from artnet.cli.crawling import INTERRUPTED_STATUS, YOUNG_OBJECTS
 from artnet.errors import InputError
 from artnet.graph.formats import format_for
 from artnet.text import printable
@@ -62,7 +62,7 @@ def command(
         raise InputError(f"{output} is the store or an archive. Name another file.")
     run = f"replay {secrets.token_hex(8)}"
     recipe = Recipe(networks, Options(store=location, topic=topic, keep_text=keep_text, run=run))
-    with _counter() as count, replayed(recipe, files, jobs or cores(), count) as replay:
+    with _terminal() as count, replayed(recipe, files, jobs or cores(), count) as replay:
         count(None)
         click.echo(printable(f"{replay.summary()}\n{report(replay.run)}"), err=True)
         if form:
@@ -95,7 +95,7 @@ def _own(location: str) -> Path:
 
 
 @contextmanager
-def _counter() -> Iterator[Callable[[int | None], None]]:
+def _terminal() -> Iterator[Callable[[int | None], None]]:
     """Yield what shows the pages done on a terminal, or wipes that line if given None."""
 
     def show(pages: int | None) -> None:
@@ -105,5 +105,9 @@ def _counter() -> Iterator[Callable[[int | None], None]]:
 
     try:
         yield show
+    except KeyboardInterrupt:
+        show(None)
+        click.echo("Interrupted. The store is unharmed: run the same command again.", err=True)
+        raise click.exceptions.Exit(INTERRUPTED_STATUS) from None
     finally:
         show(None)

@@ -189,3 +189,11 @@ def test_wrong_calls(archive, network, cli):
     assert "Name the network" in cli("replay", path, status=2).stderr
     other = network("http://books.example/")
     assert "is from http://books.example/" in cli("replay", other, "--jobs=1", status=1).stderr
+
+
+def test_a_replay_into_either_database_twice(archive, network, cli, location):
+    path = archive(("film/a", 302, "b"), ("film/b", 200, film("B", "a")))
+    for name, value in (("h1", '"B"'), ("h2", '"B, again"')):
+        done = cli("replay", network(name=name), path, "--store", location, "--jobs=1", "-o", "-")
+        assert done.stdout.count('"B') == done.stdout.count(value) == 1
+        assert "film/a" not in done.stdout
