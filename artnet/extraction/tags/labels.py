@@ -1,6 +1,7 @@
 """One tag's element, read as a label and a count."""
 
 import re
+from itertools import islice
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -79,7 +80,11 @@ def holder_of(item: HtmlElement) -> HtmlElement:
         holder = item.getparent()
         if holder is None:
             break
-        if holder.tag in ("ul", "ol", "p", "body") or len(holder) > 4:
+        # lxml counts children one by one, and there may be thousands.
+        if (
+            holder.tag in ("ul", "ol", "p", "body")
+            or next(islice(holder, 4, None), None) is not None
+        ):
             return holder
         if not is_filler(holder.text) or not is_filler(item.tail):
             return holder

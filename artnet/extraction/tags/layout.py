@@ -143,7 +143,7 @@ def _main_prose(page: Page) -> HtmlElement | None:
 
 @lru_cache(maxsize=4096)
 def _regions(names: str) -> frozenset[str]:
-    words = _OWN_PART.sub("", name_words(names))
+    words = _OWN_PART.sub("", name_words(names[:400]))
     regions = {found.lastgroup or "" for found in _REGION.finditer(words)}
     if re.search(r"(?:post|entry|article)[-_]+(?:header|footer)", names):
         regions.discard("edge")

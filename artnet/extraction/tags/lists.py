@@ -97,7 +97,7 @@ def _named(tree: HtmlElement, attributes: list[str]) -> Iterator[tuple[Run, int]
 
 
 def _labelled(tree: HtmlElement) -> Iterator[tuple[Run, int]]:
-    for text, weight in _signed(tree, "descendant::text()", label_signs):
+    for text, weight in islice(_signed(tree, "descendant::text()", label_signs), _MOST_LISTS):
         if run := labelled_run(text.getparent(), text, inside=text.is_text):
             yield run, weight + 1
 

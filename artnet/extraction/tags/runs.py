@@ -69,6 +69,7 @@ def labelled_run(element: HtmlElement, label: str, *, inside: bool) -> Run | Non
     if rest and not is_filler(rest[0]):
         return _written(holder, rest[0]) if "," in rest[0] or ";" in rest[0] else None
     links: list[HtmlElement] = []
+    repeated = False
     for place, text in islice(_following(element, inside), 4 * _MOST):
         if text is None:
             if links and _shape(place) != _shape(links[0]):
@@ -80,7 +81,8 @@ def labelled_run(element: HtmlElement, label: str, *, inside: bool) -> Run | Non
         elif not is_filler(text):
             if links:
                 break
-            if label_sign(text):
+            if label_sign(text) and not repeated:  # As beside an icon, or for screen readers.
+                repeated = True
                 continue
             if (parent := place.getparent()) is not None and (items := _plain_items(parent)):
                 return Run(parent, items)
@@ -105,8 +107,9 @@ def _is_pill(element: HtmlElement) -> bool:
 
 def _plain_items(holder: HtmlElement) -> list[HtmlElement]:
     """Return the children of a list of tags that are not links."""
-    items = [child for child in holder.iterchildren("li", "span") if not label_sign(text_of(child))]
-    if len(items) < 2 or len({(item.tag, item.get("class")) for item in items}) > 1:
+    children = islice(holder.iterchildren("li", "span"), _MOST)
+    items = [child for child in children if not label_sign(text_of(child))]
+    if not 2 <= len(items) < _MOST or len({(item.tag, item.get("class")) for item in items}) > 1:
         return []
     return items if all(is_filler(item.tail) for item in items) else []
 

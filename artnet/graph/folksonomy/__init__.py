@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain, groupby, islice
 
 from artnet.errors import ArtNetError
-from artnet.extraction.tags.tag import clean_label
+from artnet.extraction.tags.tag import LONGEST, clean_label
 from artnet.graph.folksonomy.concepts import Concept, Folksonomy, concept_iri
 from artnet.graph.folksonomy.taggings import Tagged, replace_taggings, schema
 from artnet.rdf.ntriples import Triple, decode, encode
@@ -53,7 +53,8 @@ def load_taggings(db: sqlite3.Connection, tagged: Iterator[Tagged]) -> None:
 def label_of(encoded: str) -> str:
     """Return the tag that an encoded value of ``schema:keywords`` is, or ``""``."""
     term = decode(encoded)
-    return clean_label(term.text) if isinstance(term, Literal) else ""
+    label = clean_label(term.text) if isinstance(term, Literal) else ""
+    return label if len(label) <= LONGEST else ""
 
 
 def taggers_of(said: Mapping[str, str]) -> tuple[str, int]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from artnet.semantics.wordnet import wordnet
 
 _MOST_SENSES = 8
-_LEAST_FIT = 0.06
+_LEAST_FIT = 0.04
 _WEIGHT_OF_FIT = 40.0
 _CLEAR = 0.8
 
@@ -35,7 +35,8 @@ def clear_sense(label: str, company: Sequence[tuple[str, float]]) -> int | None:
     }
     best = max(beliefs, key=beliefs.__getitem__)
     # Even a word with one sense must fit, since WordNet knows no Jaguar that is a car.
-    clear = fits[best] >= _LEAST_FIT and beliefs[best] >= _CLEAR * sum(beliefs.values())
+    fitting = any(speaks_for(best, term) >= _LEAST_FIT for _, terms in others for term in terms)
+    clear = fitting and beliefs[best] >= _CLEAR * sum(beliefs.values())
     return best if clear else None
 
 

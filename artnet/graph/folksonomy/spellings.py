@@ -57,7 +57,7 @@ _NOT_UNACCENTED = frozenset(
 )
 # In other scripts a marked letter is a letter of its own, as й is.
 _ACCENTED_SCRIPTS = re.compile("[\x00-\u03ff\u1e00-\u1fff]+")
-_LAST_WORD = re.compile(r"(.*?)([a-z]{3,})")
+_LAST_WORD = re.compile(r"(.*?)(?<![a-z])([a-z]{3,})")
 
 
 def family(label: str) -> str:

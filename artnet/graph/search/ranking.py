@@ -9,9 +9,7 @@ from typing import NamedTuple
 from artnet.graph.search.query import Clause, expression
 
 FEW = 1000
-"""Up to this many matches are all scored. Of more, a shortlist is."""
-_DEEP = 200
-"""Whoever asks for more hits than this has every match scored."""
+"""Up to this many matches are all scored. Of more a shortlist is, unless more hits are wanted."""
 _EXACT = 2.0
 """The factor for an item whose name is the query itself."""
 _FIELDS = ("title", "names", "tags", "text")
@@ -59,8 +57,8 @@ def rank(
     sql = f"SELECT rowid FROM words WHERE words MATCH ? LIMIT {FEW + 1}"
     first = [item for (item,) in db.execute(sql, (match,))]
     shortlist = None
-    if len(first) > FEW and limit <= _DEEP:
-        shortlist = {*first[: FEW // 2], *_promising(db, clauses, concepts, plain)}
+    if len(first) > FEW and limit <= FEW:
+        shortlist = {*first, *_promising(db, clauses, concepts, plain)}
     sql = f"""SELECT {_score(weights, concepts)} AS score, url, label, item
         FROM words CROSS JOIN items ON item = words.rowid WHERE words MATCH :match
         {"AND +words.rowid IN (SELECT value FROM json_each(:shortlist))" if shortlist else ""}
@@ -102,7 +100,7 @@ def _promising(
     heads = f"SELECT rowid FROM heads WHERE heads MATCH ? LIMIT {FEW // 2}"
     counted = "SELECT item FROM tagged WHERE concept = ? AND taggers > 0 ORDER BY taggers DESC"
     queries: list[tuple[str, tuple[str, ...]]] = [
-        (f"SELECT item FROM items WHERE plain = ? LIMIT {_DEEP}", (plain,)),
+        (f"SELECT item FROM items WHERE plain = ? LIMIT {FEW // 5}", (plain,)),
         (
             f"SELECT item FROM items WHERE authority > 0 ORDER BY authority DESC LIMIT {FEW // 2}",
             (),
@@ -110,6 +108,6 @@ def _promising(
         (heads, (expression(wanted, ("title", "names")),)),
         (heads, (expression(wanted, ()),)),
         *((heads, (expression([clause], ()),)) for clause in wanted[:4] if len(wanted) > 1),
-        *((f"{counted} LIMIT {_DEEP}", (key,)) for key in concepts),
+        *((f"{counted} LIMIT {FEW // 5}", (key,)) for key in concepts),
     ]
     return {item for sql, values in queries for (item,) in db.execute(sql, values)}
