@@ -232,7 +232,8 @@ class _Unpaced(Dispatcher):
 class _Answers(Answers):
     """Leaves the reading of pages to the workers."""
 
-    _job: Job | None = None
+    _record: Record
+    _job: Job | None
 
     def play(self, trip: Trip, record: Record) -> Job | None:
         """Deal with an archived answer, or return the job of reading it."""
@@ -270,4 +271,6 @@ class _Answers(Answers):
         assert trip.lease and trip.kind
         lease = trip.lease
         url = trip.url if trip.hops else lease.url
-        self._job = Job(self._record, url, lease.url, trip.lane.origin, trip.kind.name, lease.about)
+        self._job = Job(
+            self._record, url, lease.url, trip.lane.origin, trip.kind.name, lease.about, lease.depth
+        )

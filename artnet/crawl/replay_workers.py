@@ -9,8 +9,8 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, ParamSpec, TypeVar
 
@@ -29,10 +29,15 @@ from artnet.web.warc import Record, read_response, scan
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
+_REMEMBERED = 30_000
+
 
 @dataclass(frozen=True)
 class Recipe:
-    """What a process needs to make a reader. A reader itself cannot be sent to another."""
+    """What a process needs to make a reader. A reader itself cannot be sent to another.
+
+    The name of the run in ``options`` tells one replay from the next.
+    """
 
     networks: tuple[str, ...]
     options: Options
@@ -48,9 +53,10 @@ class Job(NamedTuple):
     origin: str
     kind: str
     about: str | None
+    depth: int
 
 
-@cache
+@lru_cache(maxsize=1)
 def reader_for(recipe: Recipe) -> Reader:
     """Return the one reader of this process. A forked worker inherits it."""
     return Reader(recipe.options.applied_to(load_network(*recipe.networks)))
@@ -91,7 +97,7 @@ def read_pages(recipe: Recipe, jobs: list[Job]) -> list[Result | RefusedError | 
     outcomes: list[Result | RefusedError | str] = []
     for job in jobs:
         try:
-            outcomes.append(_read(reader, job))
+            outcomes.append(_only_news(_read(reader, job), job.depth, _reported(recipe)))
         except RefusedError as refusal:
             outcomes.append(refusal)
         except (ArtNetError, KeyboardInterrupt, SystemExit):
@@ -112,6 +118,25 @@ def _read(reader: Reader, job: Job) -> Result:
         raise RefusedError("only partly archived", job.url)
     page = Page(response.body, job.url, response.headers, charset=host.charset, limits=limits)
     return results.of_reading(reader, reader.read_whole(page, host, kind, job.address, job.about))
+
+
+def _only_news(result: Result, depth: int, reported: dict[str, int]) -> Result:
+    """Leave out the URLs that this process has reported from as near a seed.
+
+    Nearly all are such, and sending them over again would take a tenth of a replay's time.
+    """
+    if result.outcome.fingerprint is None:
+        return result  # An older copy may take its place.
+    if len(reported) > _REMEMBERED:
+        reported.clear()
+    news = [found for found in result.candidates if reported.get(found.url, depth + 1) > depth]
+    reported.update((found.url, depth) for found in news)
+    return replace(result, candidates=news)
+
+
+@lru_cache(maxsize=1)
+def _reported(recipe: Recipe) -> dict[str, int]:
+    return {}
 
 
 def _kind(reader: Reader, host: Host, job: Job) -> Kind:

@@ -8,7 +8,6 @@ import pytest
 
 from artnet.crawl.answers import Answer
 from artnet.crawl.archive import ArchiveWriter
-from artnet.crawl.replay_workers import reader_for
 from artnet.store import open_store
 from support.server import Reply, links, redirect
 
@@ -35,15 +34,9 @@ def film(name, *hrefs, head=""):
     return f"{head}<h1>{name}</h1><h2>{name}, again</h2>{links(*hrefs)}"
 
 
-@pytest.fixture(autouse=True)
-def forget_networks():
-    reader_for.cache_clear()
-
-
 @pytest.fixture
 def network(tmp_path):
     def write(url=SITE, name="h1"):
-        reader_for.cache_clear()
         (tmp_path / "site.yaml").write_text(NETWORK.format(url=url, name=name))
         return "site.yaml"
 
