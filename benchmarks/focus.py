@@ -22,7 +22,7 @@ from benchmarks.encyclopedia import ORIGIN, Task
 from benchmarks.simulation import crawl
 
 PAGES = 1_000
-PADDINGS = (0, 30_000, 300_000)
+PADDINGS = (0, 20_000, 200_000)
 
 
 def pad(store: Store, count: int) -> None:
@@ -30,7 +30,7 @@ def pad(store: Store, count: int) -> None:
     urls = [f"{ORIGIN}/wiki/Filler_{number}.html" for number in range(count)]
     Frontier(store.db).add([Candidate(url, ORIGIN, "page") for url in urls], None, 9)
     notes = json.dumps(["other", {"words": "x" * 200}])
-    store.ranking.rank((url, n / count / 1e7, notes) for n, url in enumerate(urls))
+    store.ranking.rank((url, -0.5 - n / count / 10, notes) for n, url in enumerate(urls))
 
 
 def measure(task: Task, padding: int) -> tuple[int, float]:

@@ -11,7 +11,8 @@ from zlib import crc32
 from artnet.focus.experience import Experience
 from artnet.focus.labels import Label, Labeller
 from artnet.focus.strategy import Candidate, Notes, Option, Strategy, Visit
-from artnet.semantics.terms import rarity, term_weights
+from artnet.semantics.keywords import may_be_subject
+from artnet.semantics.terms import term_weights
 from artnet.semantics.topic import Topic
 from artnet.web.page import Page
 
@@ -99,8 +100,16 @@ LEADS_ON = Clues(
 
 DETOUR = 0.5
 """What a page that leads to new pages on the topic is worth, beside one that is on it."""
+# The next two are set by hand, since the site that the rest was fitted on has only articles.
 SHAPE = 3.0
-"""The weight of the surprise in URLs of a link's shape, which one site cannot be used to fit."""
+"""The weight of the surprise in URLs of a link's shape."""
+SIGNPOST = 1.5
+"""Added to the log odds that a link leads on, where its words promise a list of pages."""
+_SIGNPOSTS = re.compile(
+    r"\b(?:index|contents|site ?map|categories|topics|subjects|archives?|browse|directory"
+    r"|catalog(?:ue)?|reference)\b",
+    re.IGNORECASE,
+)
 _PARENTS = 5
 _CONTEXTS = 1000
 """Reading a context is the dear part, so a page's later links go by their page's relevance."""
@@ -153,6 +162,7 @@ class Default(Strategy):
             "context_pull": context.pull + doubt * self._pull,
             "neighbours": sum(near) / max(len(near), 1),
         }
+        notes["signpost"] = notes.get("signpost") or bool(_SIGNPOSTS.search(link.anchor))
         notes["words"] = self._labeller.words_of(link.link, notes.get("words", ""))
         notes.update({key: round(notes.get(key, 0) + value, 4) for key, value in sums.items()})
         notes["sources"] = [*notes.get("sources", ()), f"{crc32(visit.url.encode()):x}"][-_PARENTS:]
@@ -165,7 +175,8 @@ class Default(Strategy):
         notes["expected"] = round(_chance(odds - surprises), 4)
         surprise = self._experience.surprise
         shape = SHAPE * (surprise([_shape(url)]) - surprise([""]))
-        leads_on = _chance(sum(map(mul, LEADS_ON, clues)) + shape)
+        signpost = SIGNPOST * notes["signpost"] * (1 - clues.harvest)
+        leads_on = _chance(sum(map(mul, LEADS_ON, clues)) + shape + signpost)
         return round((_chance(odds + shape) + DETOUR * leads_on) / (1 + DETOUR), 6)
 
     def clues(self, notes: Notes) -> Clues:
@@ -211,7 +222,7 @@ class Default(Strategy):
         scores = {
             term: terms.excess(term, usual, doubt=5) / (1 - usual)
             for term in terms.sums
-            if terms.weight(term) >= 3 and rarity(term) >= 4 and term not in self.topic.words
+            if terms.weight(term) >= 3 and may_be_subject(term) and term not in self.topic.words
         }
         best = heapq.nlargest(_LEARNT, scores, key=scores.__getitem__)
         given = self.topic.ontology.given

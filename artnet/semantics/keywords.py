@@ -61,14 +61,14 @@ def read_examples(texts: Sequence[str]) -> list[Keyword]:
         for term, share in term_weights(text).items():
             shares[term.lower()] = shares.get(term.lower(), 0.0) + share
         for term, share in shares.items():
-            if _may_be_subject(term):
+            if may_be_subject(term):
                 totals[term] = totals.get(term, 0.0) + math.sqrt(share)
     best = sorted(totals, key=lambda term: -totals[term])[:FROM_EXAMPLES]
     return [Keyword(term, totals[term] / totals[best[0]]) for term in best]
 
 
-def _may_be_subject(term: str) -> bool:
-    """That rules out what every text says, like "name" and "first", and what is mostly a verb."""
+def may_be_subject(term: str) -> bool:
+    """Tell whether a term could name a subject: it is no everyday word, nor mostly a verb."""
     net = wordnet()
     if term not in net.rows:
         return len(term) > 2

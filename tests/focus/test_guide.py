@@ -174,6 +174,10 @@ class TestDefault:
     def test_it_reads_the_words_around_a_link(self, store):
         assert self.order(store, f"<p>{TAX}{a('/1', 'Qwxz')}<p>{OWL}{a('/2', 'Qwxz')}")[0] == "/2"
 
+    def test_with_nothing_better_it_takes_a_table_of_contents(self, store):
+        html = f"<p>{a('/1', 'Table of prices')}<p>{a('/2', 'Table of contents')}"
+        assert self.order(store, html)[0] == "/2"
+
     def test_it_follows_an_ontology_in_another_language(self, store, tmp_path):
         (tmp_path / "t.ttl").write_text(
             '<urn:x:a> <http://www.w3.org/2004/02/skos/core#prefLabel> "sova"@cs .'
