@@ -22,6 +22,8 @@ wheel-check: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.replay
 
 # Pins the newest versions that pyproject.toml allows.
 constraints:

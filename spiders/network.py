@@ -69,7 +69,8 @@ class NetworkSpider(Spider):
             return Run(reader, options)
         from artnet.focus.guide import Guide
 
-        return Run(reader, options, lambda store: Guide(store, topic, options.strategy))
+        seeds = sum(len(host.seeds) for host in reader.network.hosts)
+        return Run(reader, options, lambda s: Guide(s, topic, options.strategy, seeds=seeds))
 
     def _load(self) -> Network:
         network = self._argument("network")
