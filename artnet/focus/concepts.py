@@ -87,8 +87,9 @@ class ConceptStrategy(Strategy):
 def whole_ontology(topic: Topic) -> Ontology:
     """Return the topic's ontology, with a concept for each of its words that has none there."""
     ontology = topic.ontology
-    unknown = {word: w for word, w in topic.words.items() if not ontology.mentions(word)}
-    return extended(ontology, (word_concept(word, weight) for word, weight in unknown.items()))
+    names = {concept.name for concept in ontology.concepts.values()}
+    unknown = (word for word in topic.words if word not in names and not ontology.mentions(word))
+    return extended(ontology, (word_concept(word, topic.words[word]) for word in unknown))
 
 
 def word_concept(word: str, weight: float, synonyms: Iterable[str] = ()) -> Concept:
