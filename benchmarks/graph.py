@@ -1,4 +1,4 @@
-"""Exports, the index and queries on a graph of SemNet's size.
+"""Exports, the index and queries on a graph of SemNet's size. Times are CPU seconds.
 
 python -m benchmarks.graph [export] [build] [queries] [update] [--entities N]
 """
@@ -7,19 +7,22 @@ import argparse
 import os
 import shutil
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
+from artnet.graph.answers import Answer
 from artnet.graph.descriptions import describe
 from artnet.graph.examples import example_queries
+from artnet.graph.index.snapshots import Snapshot
 from artnet.graph.index.upkeep import Index
 from artnet.graph.sparql import Query, run_query
 from artnet.rdf.vocabulary import SCHEMA, WN
 from artnet.store import open_store
+from artnet.store.runs import Runs
 from benchmarks.large_store import ENTITIES, STARS, large_store, url_of
 from benchmarks.processes import ARTNET, measure, print_table
 from tests.support.stores import put
@@ -45,11 +48,11 @@ def build(entities: int) -> None:
         cost = measure([*ARTNET, "query", "ASK {}", "--store", path])
         size = sum(each.stat().st_size for each in store.index_folder.rglob("*")) / 2**20
         print_table(
-            ["Stated triples", "CPU s", "Wall s", "Peak MB", "Index MB", "Store MB"],
+            ["Stated triples", "CPU s", "Peak MB", "Index MB", "Store MB"],
             [
                 f"{each:,.0f}"
                 for each in (
-                    *(store.reports.triples(), cost.cpu, cost.wall, cost.megabytes),
+                    *(store.reports.triples(), cost.cpu, cost.megabytes),
                     *(size, path.stat().st_size / 2**20),
                 )
             ],
@@ -62,12 +65,12 @@ def queries(entities: int) -> None:
         snapshot = Index(store).current()
         rows = []
         for example in example_queries():
-            answer = run_query(snapshot, Query(example.text))
             command = [*ARTNET, "query", example.name, "--store", path, "--format", "csv"]
-            alone = _seconds(partial(run_query, snapshot, Query(example.text)))
-            count = sum(1 for _ in answer.table()[1])
-            rows.append([example.title, f"{count:,}", alone, _seconds(partial(measure, command))])
-        print_table(["Query", "Rows", "Seconds", "As `artnet query`"], *rows)
+            answers: list[Answer] = []
+            alone = _seconds(partial(_ask, snapshot, example.text, answers))
+            total = sum(1 for _ in answers[0].table()[1])
+            rows.append([example.title, f"{total:,}", alone, _seconds(partial(measure, command))])
+        print_table(["Query", "Rows", "CPU s", "As `artnet query`"], *rows)
 
         catalogue, person = snapshot.catalogue, f"<{WN['person-noun-1']}>"
         look_ups = {
@@ -82,20 +85,28 @@ def queries(entities: int) -> None:
                 catalogue.members, person, catalogue.classes[person].size - 50
             ),
         }
-        print_table(["Look-up", "Seconds"], *([n, _seconds(f)] for n, f in look_ups.items()))
+        print_table(["Look-up", "CPU s"], *([n, _seconds(f)] for n, f in look_ups.items()))
+
+
+def _ask(snapshot: Snapshot, text: str, answers: list[Answer]) -> None:
+    answers.append(run_query(snapshot, Query(text)))
 
 
 def update(entities: int) -> None:
-    """A query after some more pages, while the crawl still runs, and once it has ended."""
+    """A query after some more pages, while the crawl still runs."""
     with _copy(entities, indexed=True) as path, open_store(path) as store:
-        rows, number = [], entities
-        for pages in (1, 100, 1000):
-            for number in range(number + 1, number + 1 + pages):  # noqa: B020
+        rows, numbers, index = [], count(entities), Index(store)
+        for pages in (1, 1, 100, 1000):
+            for number in islice(numbers, pages):
                 cast = [url_of("person", (number * each) % 5000) for each in (3, 5, 7, 11, 13)]
                 film = {"rdf:type": SCHEMA.Movie, "schema:name": str(number), "schema:actor": cast}
                 put(store, url_of("film", number), film | {"schema:keywords": "river"})
-            rows.append([pages, _seconds(Index(store).current, times=1)])
-        print_table(["New pages", "Seconds"], *rows)
+            Runs(store.db).beat(store.test_worker, ())
+            seconds, stamp = _seconds(index.current, times=1), index.latest().stamp
+            rows.append(
+                [pages, "yes" if stamp.derived_revision == stamp.revision else "no", seconds]
+            )
+        print_table(["New pages", "Joins and folksonomy too", "CPU s"], *rows)
 
 
 @contextmanager
@@ -111,12 +122,12 @@ def _copy(entities: int, *, indexed: bool) -> Iterator[Path]:
 
 
 def _seconds(work: Callable[[], object], times: int = 3) -> str:
-    """Return the median wall time. One run is enough of what takes long."""
+    """Return the median CPU time, child processes included. One run is enough of a long one."""
     taken: list[float] = []
-    while len(taken) < times and sum(taken) < 10:
-        start = time.monotonic()
+    while len(taken) < times and sum(taken) < 5:
+        start = sum(os.times()[:4])
         work()
-        taken.append(time.monotonic() - start)
+        taken.append(sum(os.times()[:4]) - start)
     return f"{median(taken):.2f}"
 
 

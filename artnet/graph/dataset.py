@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
-from artnet.graph import folksonomy, joins, ontologies
+from artnet.graph import joins, ontologies
 from artnet.graph.axioms import Axioms
 from artnet.graph.inference import Node, Reasoner
 from artnet.graph.streams import Sorted, union
@@ -55,6 +55,9 @@ class Dataset:
     @cached_property
     def derived(self) -> Sorted[Triple]:
         """The joins and the folksonomy."""
+        # It brings the HTML parser along, which a query on a current index has no use for.
+        from artnet.graph import folksonomy
+
         links = joins.joins(self._stated(joins.PREDICATES), self.reasoner.axioms)
         return Sorted(chain(links, folksonomy.derive(self.store, self.revision)))
 

@@ -1,3 +1,4 @@
+import errno
 import gc
 import random
 import shutil
@@ -6,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from artnet.errors import ArtNetError
 from artnet.graph.dataset import Dataset
 from artnet.graph.index import upkeep
 from artnet.graph.index.building import build
@@ -139,6 +141,19 @@ def test_a_damaged_index_is_made_again(cli, store, pattern, harm, changed):
         put(store, URLS[1], {"schema:genre": "Comedy"})
     assert cli("query", NAMES).stdout == "name\nAnn\n"
     assert URLS[0] in cli("describe", "ann").stdout
+
+
+def test_a_full_disk_is_reported_and_costs_no_index(store, monkeypatch):
+    def fail(*args):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    folder = Index(store).current().folder
+    put(store, URLS[1], {"schema:name": "Bob"})
+    monkeypatch.setattr(upkeep.Update, "finish", fail)
+    with pytest.raises(ArtNetError, match="make room"):
+        Index(store).current()
+    assert Index(store).latest().folder == folder
+    assert not list(folder.parent.glob("draft*"))
 
 
 def test_a_store_put_back_from_a_backup_loses_the_later_statements(cli, store, tmp_path):

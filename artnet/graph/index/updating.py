@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import BlankNode, NamedNode, Quad
 
 from artnet.graph.dataset import Dataset
 from artnet.graph.index.building import read_derived, write_derived
@@ -76,13 +77,16 @@ class Update:
         write_derived(self._draft, self._dataset.derived)
 
     def finish(self) -> None:
-        """Infer again wherever something changed, and close the draft's files."""
+        """Infer again wherever something changed, and write everything down."""
         self._infer(self._affected | self._credited_by(self._retyped))
         before, self._about_classes = self._about_classes, self._class_statements()
         kinds = before.keys() | self._about_classes.keys()
         self._infer({kind for kind in kinds if before.get(kind) != self._about_classes.get(kind)})
         self._catalogue.save(self._reasoner.axioms)
         self._graph.flush()
+
+    def close(self) -> None:
+        """Oxigraph lets go of its files, and stops writing to them, only when it is dropped."""
         del self._graph, self._catalogue
 
     def _replace(self, urls: Iterable[str]) -> Iterator[tuple[str, set[Quad], set[Quad]]]:
@@ -124,10 +128,7 @@ class Update:
             subject = to_node(term)
             passed = list(self._about_classes.get(term, ()))
             for predicate in outward:
-                for quad in self._graph.quads_for_pattern(None, predicate, subject, ASSERTED):
-                    triple = to_triple(quad)
-                    types = stated_types(self._statements(triple.subject, TYPE))
-                    passed += self._reasoner.passes(triple, types)
+                passed += self._passed(predicate, subject)
             node = self._reasoner.node(term, self._statements(term), passed)
             wanted = set(to_quads((term, *pair, str(INFERRED)) for pair in node.inferred))
             present = set(self._graph.quads_for_pattern(subject, None, None, INFERRED))
@@ -136,6 +137,15 @@ class Update:
             self._graph.extend(wanted - present)
             self._catalogue.remove(term)
             self._catalogue.add(node)
+
+    def _passed(self, predicate: NamedNode, node: NamedNode | BlankNode) -> Iterator[Passed]:
+        """Yield what the links to a node with one predicate say of it."""
+        rule = self._reasoner.outward[str(predicate)]
+        links = map(to_triple, self._graph.quads_for_pattern(None, predicate, node, ASSERTED))
+        # A range follows from one link as from thousands.
+        for link in links if rule.back or rule.local_ranges else islice(links, 1):
+            types = self._statements(link.subject, TYPE) if rule.local_ranges else []
+            yield from self._reasoner.passes(link, stated_types(types))
 
     def _credited_by(self, terms: set[str]) -> set[str]:
         """Return the nodes whose types depend on the types of these."""

@@ -1,11 +1,12 @@
 """The index of one store, which keeps itself up to date."""
 
+import re
 import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache
 from hashlib import blake2b
@@ -38,6 +39,7 @@ _PATIENCE = 10
 DAMAGE = (OSError, RuntimeError, sqlite3.DatabaseError)
 """What Oxigraph and SQLite raise for files that they cannot read."""
 
+_SHORTAGE = re.compile("No space|not enough space|disk is full|quota|Too many open files")
 _T = TypeVar("_T")
 
 
@@ -92,12 +94,10 @@ class Index:
 
     def use(self, work: Callable[[Snapshot], _T]) -> _T:
         """Call ``work`` on the current snapshot, and on a fresh one if that proves damaged."""
-        snapshot = self.current()
-        try:
-            return work(snapshot)
-        except DAMAGE:
-            self.condemn(snapshot)
         with self._explained():
+            snapshot = self.current()
+            with self._condemning(snapshot):
+                return work(snapshot)
             return work(self.current())
 
     def condemn(self, snapshot: Snapshot) -> None:
@@ -130,11 +130,9 @@ class Index:
         mark = Lineage(self.store.db).mark()
         if basis and self._continues(basis.stamp, revision):
             stamp = replace(basis.stamp, revision=revision, mark=mark)
-            try:
+            with self._condemning(basis):
                 if updated := self._advance(shelf, basis, dataset, stamp):
                     return updated
-            except DAMAGE:
-                self.condemn(basis)
         if len(list(islice(self.store.pages.changed(), FEW_PAGES))) == FEW_PAGES:
             self._tell("Indexing the store. Later calls will index only what has changed.")
         stamp = Stamp(self._recipe(revision), revision, mark, revision, _derive(dataset))
@@ -152,18 +150,18 @@ class Index:
             return None
         if len(urls) > FEW_PAGES:
             self._tell(f"Indexing {len(urls):,} changed pages.")
-        update = Update(draft := shelf.draft(basis), dataset)
-        update.read_pages(urls, since)
-        if not update.changed and stamp.derived_revision == since:
-            stamp = replace(stamp, derived_revision=stamp.revision)
-        if self._derivation_due(stamp, stamp.revision):
-            if stamp.derived_seconds > _QUICK_SECONDS:
-                self._tell("Working out the joins and the folksonomy.")
-            stamp = replace(
-                stamp, derived_revision=stamp.revision, derived_seconds=_derive(dataset)
-            )
-            update.derive()
-        update.finish()
+        with closing(Update(draft := shelf.draft(basis), dataset)) as update:
+            update.read_pages(urls, since)
+            if not update.changed and stamp.derived_revision == since:
+                stamp = replace(stamp, derived_revision=stamp.revision)
+            if self._derivation_due(stamp, stamp.revision):
+                if stamp.derived_seconds > _QUICK_SECONDS:
+                    self._tell("Working out the joins and the folksonomy.")
+                stamp = replace(
+                    stamp, derived_revision=stamp.revision, derived_seconds=_derive(dataset)
+                )
+                update.derive()
+            update.finish()
         return shelf.publish(draft, stamp)
 
     def _continues(self, stamp: Stamp, revision: int) -> bool:
@@ -186,6 +184,16 @@ class Index:
         loaded = sorted(ontologies.versions(self.store, revision).items())
         parts = (FORMAT, artnet.__version__, pyoxigraph.__version__, _built_in_digest(), loaded)
         return blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+
+    @contextmanager
+    def _condemning(self, snapshot: Snapshot) -> Iterator[None]:
+        """Go on after the block if the snapshot proves damaged. A full disk is not its fault."""
+        try:
+            yield
+        except DAMAGE as error:
+            if _SHORTAGE.search(str(error)):
+                raise
+            self.condemn(snapshot)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
