@@ -66,6 +66,8 @@ class NetworkSpider(Spider):
         reader = Reader(options.applied_to(self._load()))
         topic = reader.topic
         if options.topic is None or topic is None:
+            if options.threshold is not None or options.strategy != Options.strategy:
+                raise InputError("A strategy and a threshold order links by a topic. Give one.")
             return Run(reader, options)
         from artnet.focus.guide import Guide
 

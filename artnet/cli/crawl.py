@@ -11,6 +11,7 @@ from artnet.cli.crawling import crawl, crawl_options
     "--topic", metavar="TEXT", help="Score pages by this topic, and fetch the best first."
 )
 @click.option("--strategy", metavar="NAME", help="How --topic orders links; see `artnet focus`.")
+@click.option("--threshold", metavar="SCORE", help="With --topic, leave links that score lower.")
 @crawl_options
 def command(networks: tuple[str, ...], **options: Any) -> None:
     """Crawl a network into the store.
