@@ -6,6 +6,7 @@ python -m benchmarks.similarity
 import random
 import time
 from collections.abc import Callable
+from itertools import product
 from statistics import correlation
 
 from artnet.semantics.similarity import similarity
@@ -14,7 +15,7 @@ from benchmarks.encyclopedia import SHARED
 from scripts.build_wordnet import DebianWordNet, intrinsic_counts
 
 WORDS = 2_000
-PAIRS = 20_000
+PAIRS = 50_000
 
 
 def rate(measure: Callable[[str, str], float], pairs: list[tuple[str, str]]) -> float:
@@ -30,10 +31,10 @@ def main() -> None:
     nouns = [entry for entry in net.entries if entry.isalpha() and net.frequency(entry, "noun")]
     words = chance.sample(nouns, WORDS)
     pairs = [(chance.choice(words), chance.choice(words)) for _ in range(PAIRS)]
-    synsets = {word: reader.synsets(word, "n") for word in words}
 
     def with_nltk(first: str, second: str) -> float:
-        scores = (a.res_similarity(b, counts) for a in synsets[first] for b in synsets[second])
+        senses = product(reader.synsets(first, "n"), reader.synsets(second, "n"))
+        scores = (one.res_similarity(other, counts) for one, other in senses)
         return max(scores, default=0.0)
 
     print("| Word pairs a CPU second | ArtNet | NLTK | Ratio |\n|---|--:|--:|--:|")

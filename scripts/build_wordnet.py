@@ -1,4 +1,4 @@
-"""Build ontologies/wordnet.zip with NLTK from Debian's wordnet-base.
+"""Build ontologies/wordnet.zip with NLTK, from Debian's wordnet-base and wordnet-sense-index.
 
 python scripts/build_wordnet.py [FOLDER]
 """

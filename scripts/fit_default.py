@@ -25,7 +25,7 @@ from benchmarks import encyclopedia
 from benchmarks.encyclopedia import Task
 from benchmarks.simulation import crawl
 
-SEEDS = 4
+SEEDS = 3
 SAMPLE_EVERY = 5
 
 

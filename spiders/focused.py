@@ -40,11 +40,11 @@ class FocusedSpider(NetworkSpider):
 
     name = "focused"
     seeds: str | Sequence[str] | None = None
-    examples: str | Sequence[str] | None = None
+    example: str | Sequence[str] | None = None
     """Files or URLs of pages on the topic."""
     scope: str | Sequence[str] | None = None
     """Globs of the host names to crawl beside the seeds' own."""
-    options: str | Sequence[str] | Mapping[str, Any] | None = None
+    option: str | Sequence[str] | Mapping[str, Any] | None = None
     """The strategy's, each as ``KEY=VALUE``."""
     mediawiki: str | None = None
     searxng: str | None = None
@@ -65,11 +65,11 @@ class FocusedSpider(NetworkSpider):
         if self._argument("network"):
             raise InputError("For a network, use: scrapy crawl network -a network=FILE -a topic=…")
         kind = find_strategy(options.strategy)
-        given = self._argument("options")
-        given = given if isinstance(given, Mapping) else self._list("options", _BETWEEN_OPTIONS)
+        given = self._argument("option")
+        given = given if isinstance(given, Mapping) else self._list("option", _BETWEEN_OPTIONS)
         settings = read_options(kind, given)
         agent = options.user_agent or USER_AGENT
-        names = self._list("examples", _BETWEEN_NAMES)
+        names = self._list("example", _BETWEEN_NAMES)
         examples = [load_page(name, user_agent=agent) for name in names]
         topic = load_topic(options.topic or "", examples) if options.topic or examples else None
         if topic is None and kind.needs_topic:

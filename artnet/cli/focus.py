@@ -1,7 +1,7 @@
 """``artnet focus``"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -11,6 +11,7 @@ from artnet.errors import InputError
 from artnet.focus import STRATEGIES
 
 if TYPE_CHECKING:
+    from artnet.focus.guide import Guide
     from artnet.focus.strategy import Strategy
 
 
@@ -25,7 +26,6 @@ class _Command(click.Command):
 @click.option("--topic", metavar="TEXT", help="Words, 'mouse (animal)', or a SKOS or OWL file.")
 @click.option(
     "--example",
-    "examples",
     metavar="FILE-OR-URL",
     multiple=True,
     help="A page on the topic. Give several.",
@@ -42,7 +42,6 @@ class _Command(click.Command):
 @click.option("--strategy", metavar="NAME", help="One from the list below, or a dotted path.")
 @click.option(
     "--option",
-    "settings",
     metavar="KEY=VALUE",
     multiple=True,
     help="Set one of the strategy's options.",
@@ -55,7 +54,7 @@ class _Command(click.Command):
 )
 @options.table_format
 @crawl_options
-def command(learnt: Path | None, form: str, settings: tuple[str, ...], **given: Any) -> None:
+def command(learnt: Path | None, form: str, **given: Any) -> None:
     """Crawl from some pages, and fetch those on a topic first.
 
     It stays on the seeds' hosts unless --scope says otherwise. Stop at any time: the same command
@@ -70,8 +69,8 @@ def command(learnt: Path | None, form: str, settings: tuple[str, ...], **given: 
         _spare_the_topic(target, given["topic"])
     if learnt and learnt.suffix.lower() not in (".ttl", ".nt", ".jsonld"):
         raise InputError(f"{learnt}: end the name of --learnt with .ttl, .nt or .jsonld.")
-    run = crawl("artnet.spiders.focused.FocusedSpider", options=settings, **given)
-    strategy = getattr(run.ledger.guide, "strategy")  # noqa: B009
+    run = crawl("artnet.spiders.focused.FocusedSpider", **given)
+    strategy = cast("Guide", run.ledger.guide).strategy
     if learnt:
         _write_learnt(strategy, learnt)
     if rows := strategy.report():

@@ -100,6 +100,8 @@ LEADS_ON = Clues(
 
 DETOUR = 0.5
 """What a page that leads to new pages on the topic is worth, beside one that is on it."""
+NAMED = 0.3
+"""The weight of the concepts' own labels in and around a link, which is ``lscrawler``'s measure."""
 # The next two are set by hand, since the site that the rest was fitted on has only articles.
 SHAPE = 3.0
 """The weight of the surprise in URLs of a link's shape."""
@@ -163,6 +165,8 @@ class Default(Strategy):
             "neighbours": sum(near) / max(len(near), 1),
         }
         notes["signpost"] = notes.get("signpost") or bool(_SIGNPOSTS.search(link.anchor))
+        named = 0.3 * self._labeller.measure(link.anchor).named + 0.7 * context.named
+        notes["named"] = max(notes.get("named", 0), round(named, 4))
         notes["words"] = self._labeller.words_of(link.link, notes.get("words", ""))
         notes.update({key: round(notes.get(key, 0) + value, 4) for key, value in sums.items()})
         notes["sources"] = [*notes.get("sources", ()), f"{crc32(visit.url.encode()):x}"][-_PARENTS:]
@@ -177,7 +181,8 @@ class Default(Strategy):
         shape = SHAPE * (surprise([_shape(url)]) - surprise([""]))
         signpost = SIGNPOST * notes["signpost"] * (1 - clues.harvest)
         leads_on = _chance(sum(map(mul, LEADS_ON, clues)) + shape + signpost)
-        return round((_chance(odds + shape) + DETOUR * leads_on) / (1 + DETOUR), 6)
+        worth = _chance(odds + shape) + DETOUR * leads_on + NAMED * float(notes["named"])
+        return round(worth / (1 + DETOUR + NAMED), 6)
 
     def clues(self, notes: Notes) -> Clues:
         """Return what the regressions weigh."""

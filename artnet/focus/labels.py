@@ -15,7 +15,7 @@ from artnet.web.links import Link
 
 LONGEST = 120
 _STAND_INS = 12
-_PADDING = (20.0, 0.0, 0.0)
+_PADDING = (20.0, 0.0, 0.0, 0.0)
 _SLUG = re.compile(r"([^/?]*?)(?:\.\w{2,5})?(?:/(?:index\.\w+)?)?(?:\?.*)?$")
 
 
@@ -29,6 +29,8 @@ class Label(NamedTuple):
     mean: float
     head: float
     """That of the last term, which in English says what the thing is."""
+    named: float
+    """The share of the terms that are labels of the topic's concepts."""
     whole: bool
     """WordNet knows the label as a whole, so its verdict is worth more."""
     unknown: float
@@ -45,6 +47,8 @@ class Context(NamedTuple):
 
     score: float
     pull: float
+    named: float
+    """The share of them that are labels of the topic's concepts."""
     trust: float
     """From 0 for no words toward 1 for many."""
 
@@ -80,21 +84,31 @@ class Labeller:
 
     def context(self, text: str) -> Context:
         """Measure the words around a link. There are many links, so this goes word by word."""
-        weights, strengths, pulls = zip(_PADDING, *map(self._word, text.split()), strict=True)
+        weights, strengths, pulls, named = zip(
+            _PADDING, *map(self._word, text.split()), strict=True
+        )
         weight = sum(weights)
         evidence = sum(strengths) / weight
         score = self._topic.score(text) if self._ontology and text else 0.0
         trust = 1 - _PADDING[0] / weight
-        return Context(max(score, evidence / (1 + evidence)), sum(pulls) / weight, trust)
+        return Context(
+            max(score, evidence / (1 + evidence)), sum(pulls) / weight, sum(named) / weight, trust
+        )
 
-    def _weigh(self, written: str) -> tuple[float, float, float]:
-        """Return a word's rarity, and by that its evidence and its pull."""
+    def _weigh(self, written: str) -> tuple[float, float, float, float]:
+        """Return a word's rarity, and by that its evidence, its pull and whether it is a label."""
         weight = strength = pull = 0.0
         for _, term in term_list(written[:LONGEST]):
             weight += (rare := rarity(term))
             strength += rare * self._lexicon.strength(term) if self._lexicon else 0.0
             pull += rare * self._association.pull(term)
-        return weight, strength, pull
+        # Stemming is dear, and a word of WordNet that has no pull is no concept's label.
+        named = (self._ontology or pull > weight) and self._names(written)
+        return weight, strength, pull, weight if named else 0.0
+
+    def _names(self, text: str) -> int:
+        ontology = self._topic.ontology
+        return len({at for concept, at in ontology.mentions(text) if ontology.weights.get(concept)})
 
     def _measure(self, text: str) -> Label:
         terms = [term for _, term in term_list(text)]
@@ -108,6 +122,7 @@ class Labeller:
             best=max(scores),
             mean=sum(scores) / len(scores),
             head=scores[-1],
+            named=self._names(text) / max(len(terms), 1),
             whole=len(terms) == len(visits) == 1,
             unknown=1 - len(visits) / len(terms) if terms else 1.0,
             lift=max((math.log(each.lift + 0.1) for each in visits), default=0.0),

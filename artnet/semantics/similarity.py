@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from artnet.semantics.wordnet import wordnet
@@ -25,13 +26,9 @@ class Pairing(NamedTuple):
 
 class _Meanings(NamedTuple):
     senses: frozenset[int]
-    covering: dict[int, float]
-    """The word's noun and verb senses and all above them, with their normalised information."""
-    nouns: frozenset[int]
-    verbs: frozenset[int]
-
-
-_UNLIKE = Likeness(0.0)
+    nouns: dict[int, float]
+    """The word's senses and all above them with their normalised information, the most first."""
+    verbs: dict[int, float]
 
 
 def similarity(first: str, second: str) -> float:
@@ -40,21 +37,14 @@ def similarity(first: str, second: str) -> float:
     Synonyms score 1, and a word that WordNet lacks scores 0. Otherwise the score is the
     information content of the most specific concept above both, over the greatest possible.
     """
-    one, other = _meanings(first), _meanings(second)
-    if not one.senses.isdisjoint(other.senses):
-        return 1.0
-    return max(map(one.covering.__getitem__, _shared(one, other)), default=0.0)
+    return _resnik(first, second)[0]
 
 
 def likeness(first: str, second: str) -> Likeness:
     """Return :func:`similarity` with the concept that it rests on."""
-    one, other = _meanings(first), _meanings(second)
-    if same := one.senses & other.senses:
+    if same := _meanings(first).senses & _meanings(second).senses:
         return Likeness(1.0, next(s for s in wordnet().senses(first, None) if s in same))
-    if shared := _shared(one, other):
-        best = max(sorted(shared), key=one.covering.__getitem__)
-        return Likeness(one.covering[best], best)
-    return _UNLIKE
+    return Likeness(*_resnik(first, second))
 
 
 def sense_similarity(first: int, second: int) -> float:
@@ -82,21 +72,33 @@ def group_similarity(first: Sequence[str], second: Sequence[str]) -> float:
     return sum(pair.score for pair in pairs) / len(pairs) if pairs else 0.0
 
 
-def _shared(one: _Meanings, other: _Meanings) -> frozenset[int]:
+def _resnik(first: str, second: str) -> tuple[float, int | None]:
+    senses, ours, our_verbs = _meanings(first)
+    others, theirs, their_verbs = _meanings(second)
+    if not senses.isdisjoint(others):
+        return 1.0, None
     # Many nouns double as verbs, whose shallow hierarchy would make unlike things look alike.
-    return one.nouns & other.nouns if one.nouns and other.nouns else one.verbs & other.verbs
+    if not (ours and theirs):
+        ours, theirs = our_verbs, their_verbs
+    for sense in ours:
+        if sense in theirs:
+            return ours[sense], sense
+    return 0.0, None
 
 
 @lru_cache(maxsize=20_000)
 def _meanings(phrase: str) -> _Meanings:
     net = wordnet()
     senses = net.senses(phrase, None)
+    nouns, verbs = ([s for s in senses if net.part(s) == part] for part in ("noun", "verb"))
+    return _Meanings(frozenset(senses), _ranked(nouns), _ranked(verbs))
+
+
+def _ranked(senses: list[int]) -> dict[int, float]:
     covering: dict[int, float] = {}
     for sense in senses:
-        if net.part(sense) in ("noun", "verb"):
-            covering.update(_covering(sense))
-    nouns = frozenset(sense for sense in covering if net.part(sense) == "noun")
-    return _Meanings(frozenset(senses), covering, nouns, frozenset(covering.keys() - nouns))
+        covering.update(_covering(sense))
+    return dict(sorted(covering.items(), key=itemgetter(1), reverse=True))
 
 
 @lru_cache(maxsize=20_000)

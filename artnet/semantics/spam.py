@@ -69,7 +69,7 @@ def _is_stuffed(found: tuple[str, ...]) -> bool:
         return False
     # Figures and codes, as in a table set in plain text, are no keywords.
     plain = [word for word in found if word.isalpha() and (len(word) > 2 or not word.isascii())]
-    if len(plain) < 0.7 * len(found):
+    if len(plain) < 0.7 * len(found) or sum(map(str.isdigit, found)) > 0.15 * len(found):
         return False
     windows = [plain[at : at + _WINDOW] for at in range(0, len(plain), _WINDOW)]
     variety = sum(len(set(window)) for window in windows) / len(plain)

@@ -91,6 +91,8 @@ def test_padded_pages_score_low_and_are_marked(body, mark):
         "<table>" + "".join(f"<tr><td>{kind}<td>No count was made in this year." for kind in KINDS),
         "<table>" + "".join(f"<tr><td>{kind}" + "<td>Not seen this month" * 12 for kind in KINDS),
         "<pre>" + "\n".join(f"{kind} {'0 1 0 0 ' * 12}" for kind in KINDS),
+        "<p>"
+        + " ".join(f"{year} Barn owl Tawny owl seen: {year % 7}" for year in range(1950, 1999)),
         OWL * 3,
     ],
     ids=lambda value: value[:30],
