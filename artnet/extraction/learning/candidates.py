@@ -21,6 +21,7 @@ from artnet.extraction.learning.paths import (
     anywhere,
     descents,
     is_aside,
+    is_prose,
     names,
     quoted,
     resembles,
@@ -39,6 +40,7 @@ _VALUES_A_PAGE = 6
 _MOST_MATCHES = 2000
 _MOST_TO_CUT = 12
 _FIRST_ONLY = 1.0
+_INLINE = ("a", "b", "code", "em", "i", "strong", "tt")
 _NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
@@ -218,7 +220,11 @@ def _place_cost(place: Place) -> float:
     if place.attribute:
         return 0.2 if element.get("itemprop") or place.attribute in ("href", "src") else 1.5
     wrapped = place.node is None and len(element) and not (element.text or "").strip()
-    return 1.5 * is_aside(element) + 0.9 * bool(wrapped and element.find(".//a") is not None)
+    parent = element.getparent()
+    mentioned = element.tag in _INLINE and parent is not None and is_prose(parent)
+    return 1.5 * (is_aside(element) or mentioned) + 0.9 * bool(
+        wrapped and element.find(".//a") is not None
+    )
 
 
 def _is_link(node: Any) -> bool:

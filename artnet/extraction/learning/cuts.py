@@ -75,7 +75,9 @@ def _by_bounds(text: str, start: int, end: int) -> Iterator[Cut]:
     if before:
         sign = escaped(before[-1])
         lefts = [(rf"{escaped(before)}\s*", 0.4 if before.endswith(":") else 0.8)]
-        if not before[-1].isalnum():
+        if before in "-–—/" and text[:start].endswith(f" {before} "):
+            lefts = [(f"^.*? {before} ", 0.5), (f".* {before} ", 0.9)]  # Not a hyphen in a word.
+        elif not before[-1].isalnum():
             first = (
                 rf"^[^{sign}]*{sign}\s*" if text[:start].strip() != before[-1] else rf"^{sign}\s*"
             )
@@ -88,7 +90,7 @@ def _by_bounds(text: str, start: int, end: int) -> Iterator[Cut]:
         bound = rf" {after}\b" if after.isalpha() and spaced else rf"\s*{escaped(after)}"
         if not after.isalnum() and after in text[start:end]:
             yield Cut(rf"{left}(.+)\s*{escaped(after)}", None, 1.6 + cost)
-        if spaced and after in "-–/":
+        if spaced and after in "-–—/":
             bound = f" {after} "
         if not after.isdigit():
             yield Cut(f"{left}(.+?)(?:{bound}|$)", None, 1.2 + cost + 0.5 * after.isalpha())

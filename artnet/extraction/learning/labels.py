@@ -11,6 +11,7 @@ from artnet.extraction.learning.paths import (
     Step,
     anywhere,
     descents,
+    is_prose,
     names,
     place_cost,
     quoted,
@@ -88,7 +89,7 @@ def _label_cost(label: Place, field: str) -> float:
     cost = 1.0 if marked or tags & _LABEL_TAGS else 1.7 if tags & _STRESS_TAGS else 2.3
     if resembles(label.text, field):
         cost = min(cost, 1.3) - 0.7
-    cost += 1.5 * label.text[0].isdigit()
+    cost += 1.5 * label.text[0].isdigit() + 2.5 * (not marked and is_prose(label.element))
     return cost + 0.3 * max(len(label.text.split()) - 3, 0) + 0.5 * ("a" in tags)
 
 

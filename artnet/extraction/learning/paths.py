@@ -39,6 +39,7 @@ _SYNONYMS = (
 )
 _TELLING_TAGS = {"h1": 0.7, "time": 2.0, "address": 2.0, "h2": 2.4, "caption": 2.6, "title": 3.2}
 _LIST_TAGS = ("a", "li", "dd", "span")
+_MOST_WORDS = 14
 _DEEPEST_CHAIN = 5
 
 
@@ -102,6 +103,11 @@ def is_aside(element: HtmlElement) -> bool:
         for outer in (element, *element.iterancestors())
         if outer.tag not in ("body", "html")
     )
+
+
+def is_prose(element: HtmlElement) -> bool:
+    """Whether the element's own text is sentences, in which any word may stand by chance."""
+    return sum(len(piece.split()) for piece in element.xpath("text()")) > _MOST_WORDS
 
 
 def names(element: HtmlElement, field: str) -> list[Step]:

@@ -1,7 +1,7 @@
 """Patterns for a site's addresses, generalised from a few of them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
 from artnet.errors import RefusedError
@@ -10,13 +10,32 @@ from artnet.web.page import Page
 from artnet.web.urls import normalise, split_origin
 
 _EXTENSION = re.compile(r"\.(html?|php|aspx?|jsp|cgi|cfm|shtml)$")
+_PAGE_NUMBER = r"(/p|[/_-](page|strana|seite|pagina)[/_-]?|[/_-])\d+(\.\w+)?/?"
 _PLAIN_WORD = re.compile(r"[A-Za-z_-]*")
 
 
-def entity_patterns(urls: Iterable[str]) -> list[str]:
-    """Return a pattern for each shape of address among those of one kind of entity."""
+def entity_patterns(urls: Iterable[str], listed: Collection[str] = ()) -> list[str]:
+    """Return a pattern for each shape of address among those of one kind of entity.
+
+    ``listed`` are the addresses that a listing of such entities links to.
+    """
     addresses = sorted({split_origin(url)[1] for url in urls}, key=lambda a: (outline(a), a))
-    return [_generalised(list(group)) for _, group in groupby(addresses, outline)]
+    groups = [list(group) for _, group in groupby(addresses, outline)]
+    return [_narrowed(_generalised(group), group, listed) for group in groups]
+
+
+def _narrowed(pattern: str, addresses: Sequence[str], listed: Collection[str]) -> str:
+    """Keep a word such as the "sql-" of /sql-select.html, where it is what marks the kind."""
+    starts = {re.sub(r"(?<=/)([A-Za-z]+[-_])[^/]+/?$", r"\1", address) for address in addresses}
+    word = starts.pop().rpartition("/")[2]
+    head, free, tail = pattern.rpartition("/[^/?]+")
+    if starts or not free or not re.fullmatch(r"(?!(the|an?)[-_])[a-z]+[-_]", word, re.IGNORECASE):
+        return pattern
+    narrow = f"{head}/{word}{free[1:]}{tail}"
+    if alike := [address for address in listed if re.fullmatch(pattern, address)]:
+        shared = sum(bool(re.fullmatch(narrow, address)) for address in alike)
+        return narrow if shared > max(len(alike) / 2, 2) else pattern
+    return narrow if len(addresses) > 1 and not head else pattern
 
 
 def outline(address: str) -> tuple[int, tuple[str, ...]]:
@@ -37,10 +56,10 @@ def source_patterns(listing: Page, entities: Sequence[str]) -> list[str]:
         other_path, _, other_query = other.partition("?")
         added = set(other_query.split("&")) - set(query.split("&")) - {""}
         numbered = other_path == path and re.fullmatch(r"[^=&]+=\d+", "&".join(added))
-        deeper = other_query == query and re.fullmatch(
-            rf"{stem}[/_-]([a-z]+[/_-]?)?\d+(\.\w+)?/?", other_path
-        )
-        if (is_next or numbered or deeper) and not matches(entities, other):
+        deeper = other_query == query and re.fullmatch(stem + _PAGE_NUMBER, other_path)
+        # In a manual, rel="next" leads from a listing to its first entity.
+        numbered_next = is_next and re.match(rf"{stem}[/?._].*\d", other)
+        if (numbered or deeper or numbered_next) and not matches(entities, other):
             pages.append(other)
     patterns = list(dict.fromkeys(_paged(page, address) for page in pages))
     if len(patterns) == 2 and patterns[1].startswith(patterns[0]) and address != "/":

@@ -49,7 +49,7 @@ def describe_site(
             "`artnet crawl` takes several files."
         )
     addresses = [split_origin(url)[1] for url in urls]
-    patterns = entity_patterns(urls[: len(pages)])
+    patterns = entity_patterns(urls[: len(pages)], linked_addresses(listing) if listing else ())
     # A pattern from a short address, such as /wiki/Alien, would take the listing for an entity.
     if listing and matches(patterns, addresses[-1]):
         listings = "|".join(source_patterns(listing, ()))

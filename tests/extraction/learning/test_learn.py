@@ -48,6 +48,12 @@ def test_the_heading_wins_over_a_breadcrumb():
     assert template.apply(page.format("The Long…", "The Long Thaw"))["name"] == ["The Long Thaw"]
 
 
+def test_a_heading_with_a_cut_wins_over_a_mention_in_prose():
+    prose = "There is much more to say of this, and all of it is said at length. <i>See</i> under"
+    page = f"<h1>git-log(1) Manual Page</h1><p>{prose} <code>git-log</code>.</p>"
+    assert learnt(page, name="git-log").apply("<h1>git-rm(1) Manual</h1>") == {"name": ["git-rm"]}
+
+
 def test_one_director_teaches_several_under_a_plural_label():
     page = "<p><b>{}:</b> {} <b>Music:</b> <a href=/m>Moe</a></p>"
     template = learnt(page.format("Director", "<a href=/a>Ann</a>"), director="Ann")
@@ -92,6 +98,7 @@ def test_a_column_is_found_under_its_head():
         ("ISBN: 80-7205-048-6", ["80-7205-048-6"], "ISBN: 80-7-04-1", ["80-7-04-1"]),
         ("Noir<br>Farce", ["Noir", "Farce"], "Epic<br>Saga<br>Myth", ["Epic", "Saga", "Myth"]),
         ("Born 12 March 1941 in Brno", ["12 March 1941"], "Born 1 May 1950", ["1 May 1950"]),
+        ("git-log - Show logs", ["Show logs"], "git-rm - Re-do it - now", ["Re-do it - now"]),
         ("Rating: ★★★", ["★★★"], "Rating: ★", ["★"]),
     ],
 )

@@ -51,3 +51,19 @@ def test_a_listing_beside_its_entities_is_no_entity():
     site = describe_site([Page("", f"{ORIGIN}/wiki/Alien")], listing)
     assert matches(site.patterns, "/wiki/Brazil")
     assert not matches(site.patterns, "/wiki/List_of_films")
+
+
+def test_in_a_flat_manual_a_shared_word_marks_the_entities_and_none_is_a_source():
+    commands = [f"/git-{name}.html" for name in ("add", "log", "rm", "p4")]
+    body = f'<a rel=next href="/git-add.html">Next</a>{links(*commands, "/howto.html")}'
+    for examples in (commands[:1], commands[1:3]):
+        pages = [Page("", ORIGIN + address) for address in examples]
+        site = describe_site(pages, Page(body, f"{ORIGIN}/git.html"))
+        assert (site.patterns, site.sources) == ((r"/git-[^/?]+\.html",), (r"/git\.html",))
+
+
+def test_a_word_that_titles_share_by_chance_is_left_free():
+    urls = [f"{ORIGIN}/film/star-wars", f"{ORIGIN}/film/star-trek"]
+    assert matches(entity_patterns(urls), "/film/alien")
+    listed = ["/film/star-wars", "/film/alien", "/film/brazil"]
+    assert matches(entity_patterns(urls, listed), "/film/alien")
