@@ -66,6 +66,21 @@ def outcome(text, value_type, language):
         ("31. 2. 1941", "cs", "not a date"),
         ("1986-10-00", None, "not a date"),
         ("yesterday", "en", "not a date"),
+        ("12 to 14 March 1941", "en", "1941-03-12"),
+        ("March 12 to 14, 1941", "en", "1941-03-12"),
+        ("del 12 al 14 de marzo de 1941", "es", "1941-03-12"),
+        ("12. bis 14. März 1941", "de", "1941-03-12"),
+        ("12.–14. 3. 1941", "cs", "1941-03-12"),
+        ("12.-14. března 1941", "cs", "1941-03-12"),
+        ("12 March to 14 April 1941", "en", "incomplete date"),
+        ("12 or 13 March 1941", "en", "ambiguous date"),
+        ("12/13 March 1941", "en", "ambiguous date"),
+        ("1.º de marzo de 1941", "es", "1941-03-01"),
+        ("1° marzo 1941", "it", "1941-03-01"),
+        ("den 12:e mars 1941", "sv", "1941-03-12"),
+        ("12 มีนาคม 2567", "th", "2024-03-12"),
+        ("12 มีนาคม 2024", "th", "2024-03-12"),
+        ("۱۴۰۲/۰۳/۱۲", "fa", "date of another calendar"),
     ],
 )
 def test_dates(text, language, expected):
@@ -106,6 +121,13 @@ def test_dates_numbers_and_durations_as_each_language_writes_them(language):
         ("12 March 1941 8:30 CST", "1941-03-12T08:30:00"),
         ("1941年3月12日 下午2:30", "1941-03-12T14:30:00"),
         ("1941년 3월 12일 오후 2:30", "1941-03-12T14:30:00"),
+        ("Wed Mar 12 08:30:05 +0100 1941", "1941-03-12T08:30:05+01:00"),
+        ("1941-03-12 08:30 -0500", "1941-03-12T08:30:00-05:00"),
+        ("12 March 1941 8:30 (UTC+02:00)", "1941-03-12T08:30:00+02:00"),
+        ("12.03.1941, 14 Uhr MEZ", "1941-03-12T14:00:00+01:00"),
+        ("12 mars 1941 à 14h", "1941-03-12T14:00:00"),
+        ("Mar 12, 1941 2:30p", "1941-03-12T14:30:00"),
+        ("12 March 1941 2:30-4:00 pm", "ambiguous time"),
         ("1941-03-12", "no time of day"),
         ("1941-03-12 25:00", "no time of day"),
     ],
@@ -197,6 +219,9 @@ def test_one_duration_has_one_form(text):
         ("2 weeks", "P14D"),
         ("18 months", "P1Y6M"),
         ("0 min", "PT0S"),
+        ("2 hours and a half", "PT2H30M"),
+        ("2 and a half hours", "PT2H30M"),
+        ("an hour and 30 minutes", "not a duration"),
         ("2:22", "ambiguous duration"),
         ("45–50 min", "several durations"),
         ("6 x 45 min", "several durations"),
@@ -209,6 +234,35 @@ def test_one_duration_has_one_form(text):
 )
 def test_other_durations(text, expected):
     assert outcome(text, "duration", "en") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "value_type", "language", "expected"),
+    [
+        ("12 Μαρτίου 2020 2:30 μ.μ.", "datetime", "el", "2020-03-12T14:30:00"),
+        ("12 مارس 2020 2:30 م", "datetime", "ar", "2020-03-12T14:30:00"),
+        ("2020年3月12日 晚上8:30", "datetime", "zh", "2020-03-12T20:30:00"),
+        ("12/03/2020 2:30 CH", "datetime", "vi", "2020-03-12T14:30:00"),
+        ("12 Mart 2020 ÖS 2:30", "datetime", "tr", "2020-03-12T14:30:00"),
+        ("1990er", "year", "de", "not a year"),
+        ("1990年代", "year", "ja", "not a year"),
+        ("1080p (2009)", "year", "en", "2009"),
+        ("1200 p.n.e.", "year", "pl", "not a year"),
+        ("พ.ศ. 2567", "year", "th", "2024"),
+        ("12万人", "integer", "ja", "120000"),
+        ("1.2만명", "integer", "ko", "12000"),
+        ("3千万", "integer", "zh", "30000000"),
+        ("3千米", "integer", "zh", "3"),
+        ("2 mil millones", "integer", "es", "2000000000"),
+        ("12 lakh", "integer", "en", "1200000"),
+        ("1 hod. 30 min.", "duration", "cs", "PT1H30M"),
+        ("1 hora y media", "duration", "es", "PT1H30M"),
+        ("1時間半", "duration", "ja", "PT1H30M"),
+        ("1小时30分", "duration", "zh", "PT1H30M"),
+    ],
+)
+def test_words_that_change_a_value_are_not_passed_over(text, value_type, language, expected):
+    assert outcome(text, value_type, language) == expected
 
 
 PIECES = [*"0123456789 .,:/-+'eTPZhms½²٣", "1941", "12", "March", "min", " pm", "k", "9" * 30]

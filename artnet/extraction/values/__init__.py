@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from artnet.errors import RefusedError
 from artnet.extraction.values.booleans import read_boolean
-from artnet.extraction.values.dates import read_date, read_datetime, read_year
+from artnet.extraction.values.dates import read_date, read_year
 from artnet.extraction.values.durations import read_duration
 from artnet.extraction.values.numbers import read_decimal, read_integer
+from artnet.extraction.values.times import read_datetime
 from artnet.rdf.terms import Iri, Literal
 from artnet.rdf.vocabulary import XSD, fold_schema
 from artnet.web.page import Page

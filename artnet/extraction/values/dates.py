@@ -1,47 +1,48 @@
-"""Years, dates and times of day, as each language writes them."""
+"""Years and dates, as each language writes them."""
 
 import re
 from collections.abc import Iterator
-from datetime import date, time
+from contextlib import suppress
+from datetime import date
 from functools import lru_cache
 
 from artnet.errors import RefusedError
 from artnet.extraction.values.languages import WIDESPREAD, locale_of, plain
 
-_YEAR = re.compile(r"(?<!\d)(?<!\d[.,](?=\d{4}[.,]?\d))([12]\d{3})(?!\d|s\b)")
-_BEFORE_ERA = re.compile(r"\b(?:b\.? ?c\b|bce\b|pr\. ?n\. ?l|v\. ?chr|av\. ?j|a\. ?c\b|до н)")
+_DECADE = r"'?s\b|er\b|年代|년대|-[ех]\b|-tal|-luku|'l[ae]r"
+_YEAR = re.compile(rf"(?<!\d)(?<!\d[.,](?=\d{{4}}[.,]?\d))([12]\d{{3}})(?!\d|p\b|{_DECADE})")
+_BEFORE_ERA = re.compile(
+    r"\b(?:b\.? ?c\b|bce\b|pr?\. ?n\. ?[el]|[fv]\. ?(?:ch|k)r|av\. ?j|a\. ?c\b|до н)"
+    r"|[公紀]元前|기원전"
+)
 _YEAR_FIRST = re.compile(
     r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)|^(\d{4})(\d\d)(\d\d)(?=t|$)"
 )
-_YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d)")
+_YEAR_LAST = re.compile(
+    r"(?<![\d.])(\d\d?)(?:\.?– ?\d\d?)? ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d)"
+)
 _MONTH = r"([^\s\d.,/()\[\]:;–-]+)"
-_DAY = r"(?<![\d:])(\d\d?)(?:st|nd|rd|th|er|o|-?го|-?е)?(?![\d:])"
+_DAY = r"(?<![\d:])(\d\d?)(?:st|nd|rd|th|er|:?[ae]|\.?[o°]|-?го|-?е)?(?![\d:])"
 _GAP = r"[ .,/-]*(?:(?:of|del?|m\.|gada) |d'|ב)?"
+_TO = r"(?:to|till?|until|through|bis|al?|au|ate|az|do|tot|t/m|до|по)"
+# Every way to write the days from 12 to 14 becomes `12–14`.
+_DAYS = re.compile(
+    rf"(?<![\d:./-])(\d\d?)(?:(?:\.|st|nd|rd|th)? {_TO} |\. ?[-–] ?)(?=\d\d?(?![\d:]))"
+)
+_OTHER_DAY = re.compile(r"(?<![\d:./-])\d\d?\.?(?:/| (?:or|oder|ou|o|nebo|или) )$")
 _UNTIL = r"(?:\.? ?– ?\d\d?(?!\d)|-\d\d?(?=[ ,]))?"
 _WITH_NAME = (
     (re.compile(rf"{_DAY}{_UNTIL}{_GAP}{_MONTH}{_GAP}(\d{{4}})(?!\d)"), (3, 2, 1)),
     (re.compile(rf"{_MONTH}[ .-]*(?:the )?{_DAY}{_UNTIL}[ ,./-]+(\d{{4}})(?!\d)"), (3, 1, 2)),
+    (re.compile(rf"{_MONTH} +{_DAY} (?=\d\d:\d\d:\d\d (?:\S+ )?(\d{{4}})$)"), (3, 1, 2)),
     (re.compile(rf"(?<!\d)(\d{{4}}){_GAP}{_MONTH}[ .-]*{_DAY}"), (1, 2, 3)),
     (re.compile(rf"(?<!\d)(\d{{4}})\. gada {_DAY}\. {_MONTH}"), (1, 3, 2)),
     (re.compile(rf"{_DAY} (?:thg|thang) (\d\d?),? (?:nam )?(\d{{4}})"), (3, 2, 1)),
 )
-_RANGE_START = re.compile(r"(?:\d\.? ([^\W\d]+)\.?|([^\W\d]+)\.? \d\d?) ?[-–—] ?$")
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
-_TIME = re.compile(
-    r"(?P<before>上午|下午|午前|午後|오전|오후)? ?(?<![\d:])(?P<hour>\d\d?)"
-    r"(?:(?:[:h時时시]| h) ?(?P<minute>\d\d)"
-    r"(?:[:分분] ?(?P<second>\d\d)(?P<fraction>[.,]\d+)?)?"
-    r"|(?= ?[ap]\.? ?m\b))(?: ?(?P<after>[ap])\.? ?m\b\.?)?"
-    r" ?(?P<zone>z\b|utc|gmt|[a-z]{3,4}\b)?"
-    r" ?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?"
+_RANGE_START = re.compile(
+    rf"(?:\d\.? (?:de )?([^\W\d]+)\.?|([^\W\d]+)\.? \d\d?)(?: ?[-–—] ?| {_TO} )$"
 )
-_COMPACT_TIME = re.compile(r"^t(\d\d)(\d\d)(\d\d)")
-_DOTTED_TIME = re.compile(r"(?:(?<= \d)|(?<= \d\d)|(?<=\d\.\d\d))\.(?=\d\d(?!\d))")
-# Only the abbreviations that have one meaning: CST, IST and BST each have several.
-_ZONES = {
-    "z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3, "jst": 9,
-    "kst": 9, "est": -5, "edt": -4, "mdt": -6, "pst": -8, "pdt": -7,
-}  # fmt: skip
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 
 
 def read_year(text: str, language: str | None) -> str:
@@ -51,49 +52,18 @@ def read_year(text: str, language: str | None) -> str:
         if re.fullmatch(r"[1-9]\d\d|0(?!000)\d{3}", words):
             return words.zfill(4)
         if found := _YEAR.search(words):
-            return found[1]
+            return str(_gregorian(int(found[1]), text, language))
     raise RefusedError("not a year", text)
 
 
 def read_date(text: str, language: str | None) -> str:
     """Return the first whole date in a text."""
-    return _first_date(plain(text), text, language)[0].isoformat()
+    return first_date(text, language)[0].isoformat()
 
 
-def read_datetime(text: str, language: str | None) -> str:
-    """Return a date with its time of day, and with its zone if the text gives one."""
-    words = plain(text)
-    day, written = _first_date(words, text, language)
-    after = _COMPACT_TIME.sub(r"t\1:\2:\3", words[written.end() :])
-    found = _TIME.search(_DOTTED_TIME.sub(":", f"{after} | {words[: written.start()]}"))
-    if found is None:
-        raise RefusedError("no time of day", text)
-    hour = int(found["hour"])
-    if (half := found["after"] or found["before"]) and hour <= 12:
-        hour = hour % 12 + (12 if half in ("p", "下午", "午後", "오후") else 0)
-    try:
-        clock = time(hour, int(found["minute"] or 0), int(found["second"] or 0))
-    except ValueError:
-        raise RefusedError("no time of day", text) from None
-    fraction = (found["fraction"] or "").replace(",", ".").rstrip("0").removesuffix(".")
-    return f"{day.isoformat()}T{clock.isoformat()}{fraction}{_zone(found)}"
-
-
-def _zone(found: re.Match[str]) -> str:
-    minutes = int(found["hours"] or 0) * 60 + int(found["minutes"] or 0)
-    # After a time with no seconds, "-11:30" is the end of a range.
-    is_offset = found["sign"] == "+" or found["second"] or found["zone"] or found.string[0] == "t"
-    if found["sign"] and is_offset and minutes <= 14 * 60:
-        minutes *= -1 if found["sign"] == "-" else 1
-    elif found["zone"] in _ZONES:
-        minutes = _ZONES[found["zone"]] * 60
-    else:
-        return ""
-    hours, rest = divmod(abs(minutes), 60)
-    return f"{'-' if minutes < 0 else '+'}{hours:02}:{rest:02}" if minutes else "Z"
-
-
-def _first_date(words: str, text: str, language: str | None) -> tuple[date, re.Match[str]]:
+def first_date(text: str, language: str | None) -> tuple[date, re.Match[str]]:
+    """Return the first whole date in a text, and where it stands in a plain form of the text."""
+    words = _DAYS.sub(r"\1–", plain(text))
     readings = min(_readings(words, language), key=lambda each: each[0].start(), default=None)
     if readings is None or _BEFORE_ERA.search(words):
         partial = readings is None and _YEAR.search(words)
@@ -103,15 +73,23 @@ def _first_date(words: str, text: str, language: str | None) -> tuple[date, re.M
     start = _RANGE_START.search(words, 0, written.start())
     if start and _months(start[1] or start[2], language):
         raise RefusedError("incomplete date", text)
+    if _OTHER_DAY.search(words, 0, written.start()):
+        raise RefusedError("ambiguous date", text)
     days = set()
     for year, month, day in candidates:
-        try:
-            days.add(date(year, month, day))
-        except ValueError:
-            continue
+        with suppress(ValueError):
+            days.add(date(_gregorian(year, text, language), month, day))
     if len(days) != 1:
         raise RefusedError("ambiguous date" if days else "not a date", text)
     return days.pop(), written
+
+
+def _gregorian(year: int, text: str, language: str | None) -> int:
+    """Convert a Buddhist year. Refuse a Hijri one, whose months and days are other ones too."""
+    spoken = (language or "").partition("-")[0]
+    if spoken in ("ar", "fa", "ps") and 1200 <= year < 1500:
+        raise RefusedError("date of another calendar", text)
+    return year - 543 if spoken in ("th", "lo") and year >= 2400 else year
 
 
 def _readings(

@@ -20,10 +20,15 @@ _PIECE = re.compile(rf"({NUMBER})(?: de | |-(?!\d))?(''|['\"′]|[^\s\d.,;:()/\[
 _ANOTHER = re.compile(r"\.? ?[-–—/]? ?\d")
 _QUARTERS = {"1/4": ".25", "1/2": ".5", "3/4": ".75"}
 _FRACTION = re.compile(r"\b(?:(\d+) )?(1/4|1/2|3/4)\b")
+_AND_A_HALF = re.compile(
+    r"(\d)(?: (\w+))? (?:and a half|y medi[ao]|et demie?|e mezz[ao]|e meia|a pul|i pol)\b"
+    r"|(\d)(?:个|個)?(時間|小时|小時|시간 ?)?[半반]"
+)
+_WORD_BEFORE = re.compile(r"([^\W\d]{3,}),? (?:[^\W\d]{1,3} )?$")
 _EVERYWHERE = {
     "h": "hour", "hr": "hour", "hrs": "hour", "min": "minute", "mins": "minute", "mn": "minute",
     "'": "minute", "′": "minute", "s": "second", "sec": "second", "''": "second", '"': "second",
-    "m": "minute",
+    "m": "minute", "secs": "second", "hod": "hour", "分": "minute",
 }  # fmt: skip
 
 
@@ -31,6 +36,7 @@ def read_duration(text: str, language: str | None) -> str:
     """Return a length of time as an ``xsd:duration`` in canonical form."""
     words = plain(text).replace("′′", "''")
     words = _FRACTION.sub(lambda found: f"{found[1] or 0}{_QUARTERS[found[2]]}", words)
+    words = _AND_A_HALF.sub(r"\1\3.5\2\4", words)
     if (iso := _ISO.fullmatch(words)) and any(iso.groups()):
         amounts = {u: _decimal(n) for u, n in zip(_UNITS, iso.groups(), strict=True) if n}
     elif clocks := _CLOCK.findall(words):
@@ -87,6 +93,10 @@ def _spoken(words: str, text: str, language: str | None) -> dict[str, Decimal]:
             unit = "minute"  # As in 2h22.
         if unit is None:
             continue
+        # In "an hour and 30 minutes", the minutes alone would mislead.
+        before = _WORD_BEFORE.search(words, end, piece.start())
+        if before and unit == "minute" and _unit(before[1], language) == "hour":
+            return {}
         if last and _UNITS.index(unit) <= _UNITS.index(last):
             raise RefusedError("several durations", text)
         if (amount := parse_digits(digits, language)) is None:

@@ -17,7 +17,12 @@ _LETTERS = (
     (re.compile(r"([$€£][\d.,]+) ?m\b"), "million"),
     (re.compile(r"([$€£][\d.,]+) ?(?:[bB]|bn)\b"), "billion"),
 )
-_WORD_AFTER = re.compile(r" ?([^\W\d]+)")
+# No space ends a scale in Chinese, Japanese or Korean. Before a unit, 千 is "kilo".
+_WORD_AFTER = re.compile(r" ?([万萬亿億만억천]|千(?![米克瓦卡])|百(?=[万萬])|[^\W\d]+)")
+_EVERYWHERE = {
+    "hundred": 2, "lakh": 5, "lakhs": 5, "crore": 7, "crores": 7, "bn": 9, "百": 2, "千": 3,
+    "천": 3, "万": 4, "萬": 4, "만": 4, "亿": 8, "億": 8, "억": 8,
+}  # fmt: skip
 
 
 def read_decimal(text: str, language: str | None) -> str:
@@ -80,10 +85,11 @@ def _only_number(text: str, language: str | None, reason: str, *, whole: bool = 
         raise RefusedError(reason, text)
     sign, digits, exponent = found[0].groups("")
     power = int(exponent[1:] or 0)
-    if after := _WORD_AFTER.match(found[0].string, found[0].end()):
-        if len(powers := _powers(after[1], language)) > 1:
+    words, end = found[0].string, found[0].end()
+    while (after := _WORD_AFTER.match(words, end)) and (powers := _powers(after[1], language)):
+        if len(powers) > 1:
             raise RefusedError("ambiguous number", text)
-        power += sum(powers)
+        power, end = power + sum(powers), after.end()
     number = parse_digits(digits, language, whole=whole and not power)
     if number is None:
         raise RefusedError(reason, text)
@@ -104,7 +110,7 @@ def _powers(word: str, language: str | None) -> set[int]:
 
 @lru_cache(maxsize=64)
 def _scales(language: str | None) -> dict[str, int]:
-    scales = {"bn": 9}
+    scales = dict(_EVERYWHERE)
     locale = locale_of(language)
     for forms in locale.compact_decimal_formats.values() if locale else ():
         for magnitude, pattern in (pair for form in forms.values() for pair in form.items()):
