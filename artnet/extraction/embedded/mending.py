@@ -14,6 +14,12 @@ _COMMENT = re.compile(
 _SPARE_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[,}}\]])|(?<=[\[{{])\s*+,", re.DOTALL)
 _ESCAPE = re.compile(r'(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\(\'?)')
 _KEY = re.compile(r'"[@\w:]+"\s*:')
+_SCRIPT_SPELLING = re.compile(
+    rf"""{_STRING}|'(?P<single>(?:[^'\\]|\\.)*+)'|[“”](?P<curly>[^“”]*+)[“”]"""
+    r"|(?<![@$\w])(?P<key>[@$\w]++)(?=\s*+:)|(?P<nothing>\bundefined\b|(?<=:)\s*+(?=[,}]))"
+    r"|(?<![\w.+-])(?P<code>0\d++)|(?P<space>[^\S \t\r\n])",
+    re.DOTALL,
+)
 _MOST_REPAIRS = 40
 _BETWEEN_VALUES = re.compile(r"[\s;,\ufeff]*")
 
@@ -36,7 +42,7 @@ def parse_json(text: str) -> list[object]:
         return list(_values(text))
     except ValueError:
         if '"' not in text:
-            text = unescape(text)
+            text = _respelt(unescape(text))
         text = _ESCAPE.sub(lambda found: found[1] or found[2] or r"\\", text)
         for fault in (_COMMENT, _SPARE_COMMA):
             text = fault.sub(lambda found: found[1] or "", text)
@@ -60,7 +66,21 @@ def _repaired(text: str, error: json.JSONDecodeError) -> str:
             return f"{before},{after}"
         if before.endswith('"') and after and after[0] not in ":{}[]":
             return f"{before[:-1]}\\{text[len(before) - 1 :]}"
-    raise error
+    if (respelt := _respelt(text)) == text:
+        raise error
+    return respelt
+
+
+def _respelt(text: str) -> str:
+    """Turn what a template or JavaScript wrote, such as a bare key or ``undefined``, into JSON."""
+
+    def as_json(found: re.Match[str]) -> str:
+        if found.lastgroup is None:
+            return found[0]
+        quoted = re.sub(r'(?<!\\)"', r'\\"', found[found.lastgroup])
+        return {"nothing": "null", "space": " "}.get(found.lastgroup, f'"{quoted}"')
+
+    return _SCRIPT_SPELLING.sub(as_json, text)
 
 
 def _values(text: str) -> Iterator[object]:

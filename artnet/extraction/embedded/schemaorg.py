@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import cache, lru_cache
@@ -58,8 +59,19 @@ def _ranges() -> Mapping[str, str]:
 @lru_cache(maxsize=4096)
 def folded(iri: str) -> Iri:
     """Return the IRI with any spelling of schema.org, such as https or www, made the usual one."""
-    spelling = _SPELLINGS.match(iri)
-    return Iri(NAMESPACE + iri[spelling.end() :] if spelling else iri)
+    if not (spelling := _SPELLINGS.match(iri)):
+        return Iri(iri)
+    name = iri[spelling.end() :]
+    return Iri(
+        NAMESPACE + (name if name in names() else _cased().get(name.lower().rstrip("/"), name))
+    )
+
+
+@cache
+def _cased() -> Mapping[str, str]:
+    """Map each name in lower case to itself, except such as both ``Review`` and ``review``."""
+    counts = Counter(name.lower() for name in names())
+    return {name.lower(): name for name in names() if counts[name.lower()] == 1}
 
 
 def dated(text: str, language: str | None = None) -> Literal:
