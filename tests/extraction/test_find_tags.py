@@ -63,6 +63,16 @@ SHOWN = {
     "definition list": "<dl><dt>Štítky:</dt>" + links('<dd><a href="/s/@">@</a></dd>')
     + '<dt>Autor:</dt><dd><a href="/ann">Ann</a></dd></dl>',
     "journal": "<p><b>Keywords:</b> herons; otters.</p>",
+    "wide separators": "<p>关键词：herons；otters</p>",
+    "arabic commas": "<p>الكلمات المفتاحية: herons، otters</p>",
+    "dots between": "<p>Mots clés&nbsp;: herons · otters</p>",
+    "hashtags in text": "<p>Tags: #herons #otters</p>",
+    "ieee": "<p><i>Index Terms</i>—herons, otters</p>",
+    "jats": '<div class="kwd-group">' + links('<span class="kwd">@</span>') + "</div>",
+    "with buttons": '<div class="tags">' + links('<a href="/tag/@">@</a>')
+    + '<a href="#">+3 more</a><a href="/login">Add a tag</a><a href="/tags">All tags</a></div>',
+    "with a template": "<p>" + links('<a rel="tag" href="/t">@</a>', ("herons", "otters", "{{t}}"))
+    + "</p>",
     "one text": "<p>Tags: herons, otters</p>",
     "plain list": '<ul class="tags">' + links("<li>@</li>") + "</ul>",
     "plain list after a label": "<h4>Tags</h4><ul>" + links("<li>@</li>") + "</ul>",
@@ -232,3 +242,15 @@ def test_saved_pages(shared):
         right += 2 * len(found & wanted)
         total += len(found) + len(wanted)
     assert right / total >= 0.93
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Garças. Lontras do rio. Inverno.", ["Garças", "Lontras do rio", "Inverno"]),
+        ("St. Louis, Dr. No", ["St. Louis", "Dr. No"]),
+        ("Nenhuma. Acrescente uma.", []),
+    ],
+)
+def test_full_stops_divide_only_a_list_that_has_nothing_else(text, expected):
+    assert labels(page(f"<p><b>Palavras-chave</b>: {text}</p>")) == expected

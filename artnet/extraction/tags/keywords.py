@@ -10,16 +10,29 @@ from artnet.extraction.tags.tag import Tag, spelling_key
 from artnet.web.page import Page
 
 _TAG_NAMES = {"article:tag", "video:tag", "book:tag", "og:article:tag", "og:video:tag"}
-_KEYWORD_NAMES = ("citation_keywords", "parsely-tags", "sailthru.tags", "news_keywords", "keywords")
+_KEYWORD_NAMES = (
+    "citation_keywords",
+    "parsely-tags",
+    "sailthru.tags",
+    "news_keywords",
+    "keywords",
+    "dc.subject",
+    "dcterms.subject",
+)
 _JSON_KEYWORDS = re.compile(r'"keywords"\s*:\s*(?=["\[])')
-_COMMAS = re.compile("[,;|،、，]")
+_COMMAS = re.compile(r"[,;|،؛、，；]|\s[·•]\s|\s(?=#[^\W\d])")
+# Brazilian papers end each keyword with a full stop.
+_FULL_STOPS = re.compile(r"(?<=\w{3})\.\s+(?=[A-ZÀ-Þ])")
 # Publishing systems file their own notes among the keywords, as in `Lite:true`.
 _BOOKKEEPING = re.compile(r"\w+:[^\s=][^=]*")
 
 
 def split_keywords(text: str) -> list[str]:
     """Split a list that is written as one text."""
-    return [part.strip() for part in _COMMAS.split(text) if part.strip()]
+    parts = _COMMAS.split(text)
+    if len(parts) == 1 and len(sentences := _FULL_STOPS.split(text)) > 2:
+        parts = sentences
+    return [part.strip() for part in parts if part.strip()]
 
 
 def host_of(url: str) -> str:

@@ -28,6 +28,11 @@ from artnet.extraction.tags.tag import LONGEST, Tag
 from artnet.web.page import Page
 
 _ACTION = re.compile(r"^(?:mailto|tel|whatsapp):|#comments?$|#respond$|[/=]sharer?\b|/intent/")
+_BUTTON = re.compile(
+    r"(?i)\+ ?\d+(?: \w+)?|\d+ more|(?:show|see|view) (?:all|more|less)(?: tags)?\W*"
+    r"|\W*(?:add|edit|all|more|suggest|manage)(?: an?| new)? (?:tags?|keywords?)\W*"
+)
+_PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<%.*%>")
 _MOST_LISTS = 400
 
 Signs = dict[str, int]
@@ -124,7 +129,7 @@ def _xpath(path: str, smart: bool) -> Any:
 def _grouped(marked: dict[HtmlElement, Signs]) -> Iterator[TagList]:
     groups: dict[HtmlElement, set[HtmlElement]] = defaultdict(set)
     for item in marked:
-        if 0 < len(text_of(item)) <= LONGEST:
+        if 0 < len(text := text_of(item)) <= LONGEST and not _PLACEHOLDER.search(text):
             groups[holder_of(item)].add(item)
     for holder, members in groups.items():
         in_order = holder.iter(*{str(member.tag) for member in members})
@@ -150,6 +155,8 @@ def _without_strays(
     def belongs(item: HtmlElement) -> bool:
         href = item.get("href", "")
         if _ACTION.search(href) or item.get("rel") in ("author", "bookmark"):
+            return False
+        if _BUTTON.fullmatch(text_of(item)):
             return False
         if item is items[0] and label_sign(text_of(item)) == STRONG:
             return False

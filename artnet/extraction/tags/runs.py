@@ -15,6 +15,7 @@ _NEVER = {"html", "body", "head", "meta", "link", "script", "style", "title", "s
 _NEVER |= {"input", "select", "option", "textarea", "label", "code", "pre"}
 
 _MOST = 500
+_COMMA = re.compile("[,،、，]")
 _FRAGMENT = re.compile("#.")
 # The id of a section in a manual, such as `c.Parse.keywords`, repeats its subject.
 _ANCHOR = re.compile(r"\w\.\w")
@@ -49,7 +50,7 @@ def named_run(element: HtmlElement) -> Run | None:
         return None
     if items := _plain_items(element):
         return Run(element, items)
-    if "," in text and not len(element) and len(split_label(text)) == 1:
+    if _COMMA.search(text) and not len(element) and len(split_label(text)) == 1:
         return _written(element, text)
     return Run(element, [element]) if _is_pill(element) else None
 
@@ -67,7 +68,7 @@ def labelled_run(element: HtmlElement, label: str, *, inside: bool) -> Run | Non
     if not rest and not _stands_alone(element, label, inside):
         return None
     if rest and not is_filler(rest[0]):
-        return _written(holder, rest[0]) if "," in rest[0] or ";" in rest[0] else None
+        return _written(holder, rest[0])
     links: list[HtmlElement] = []
     repeated = False
     for place, text in islice(_following(element, inside), 4 * _MOST):
@@ -86,7 +87,7 @@ def labelled_run(element: HtmlElement, label: str, *, inside: bool) -> Run | Non
                 continue
             if (parent := place.getparent()) is not None and (items := _plain_items(parent)):
                 return Run(parent, items)
-            return _written(holder, text) if "," in text or ";" in text else None
+            return _written(holder, text)
     return Run(holder, links)
 
 
@@ -115,8 +116,10 @@ def _plain_items(holder: HtmlElement) -> list[HtmlElement]:
 
 
 def _written(holder: HtmlElement, text: str) -> Run | None:
+    """Return a text as a list, if it is one: a lone word after a label is often "none"."""
+    text = text.strip().lstrip("—–:： ")
     labels = split_keywords(text)
-    short = labels and all(len(label.split()) <= 6 for label in labels)
+    short = labels and labels != [text] and all(len(label.split()) <= 6 for label in labels)
     return Run(holder, text=text) if short else None
 
 

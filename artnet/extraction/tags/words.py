@@ -42,7 +42,8 @@ WEAK_LABELS = (
 # Words of class names and path segments.
 STRONG_WORDS = (
     "tags?|tagged|taglist|taglinks?|tagbox|tagcloud|(?:post|entry|article|news|blog|meta|hash)tags?"
-    "|keywords|keyword[-_]+(?:list|link|item)|schlagw[oe]+rte?r?|stichw[oe]+rte?r?|mots?[-_]?cles?|etiquettes?|etiquetas?"
+    "|keywords|keyword[-_]+(?:list|link|item)|kwd[-_]group"
+    "|schlagw[oe]+rte?r?|stichw[oe]+rte?r?|mots?[-_]?cles?|etiquettes?|etiquetas?"
     "|etichett[ae]|etichet[ae]|etiket(?:ler|ter|t)?|palabras?[-_]?claves?|palavras?[-_]?chaves?"
     "|trefwoord(?:en)?|stitky|stitek|tag[iy]|tagg(?:ar|er)?|cimkek?|oznak[ae]|avainsana|metk[ai]"
 )
