@@ -73,6 +73,13 @@ class Entry:
         return isinstance(self.node, yaml.ScalarNode)
 
     @property
+    def is_bracketed(self) -> bool:
+        """Whether this is the only value of a list, as ``[data-id]`` with no quotes is."""
+        start, end = self.node.start_mark, self.node.end_mark
+        around = (start.buffer or "")[start.pointer - 1 : end.pointer + 1]
+        return self._is_plain and around.startswith("[") and around.endswith("]")
+
+    @property
     def _is_plain(self) -> bool:
         return isinstance(self.node, yaml.ScalarNode) and self.node.style is None
 
@@ -113,6 +120,15 @@ class Entry:
             raise MistakeError(f"'{self.key}' has no value. Give it one, or remove it.")
         is_block = self.node.style in ("|", ">")
         return str(self.node.value).rstrip("\n" if is_block else "")
+
+    def item(self) -> str:
+        """Return one value of a list, which must not be a list that lacks its brackets."""
+        text = self.text()
+        if self._is_plain and ", " in text:
+            raise MistakeError(
+                f"'{text}' is read as one value. Write [{text}] for a list, or put it in quotes."
+            )
+        return text
 
     def code(self) -> str:
         """Return a selector or a regular expression, of which a comment could take the end."""
@@ -219,6 +235,8 @@ def _a(section: str) -> str:
 
 def _advice(key: str, section: str) -> str:
     homes = [_a(name) for name, keys in KEYS.items() if key in keys]
+    if ":" in key and (start := key.partition(":")[0]) in KEYS[section]:
+        return f"Put a space after '{start}:'."
     if ":" in key and "fields" in KEYS[section]:
         return "A predicate belongs under 'fields'."
     close = nearest(key.lower(), KEYS[section])

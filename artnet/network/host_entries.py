@@ -83,7 +83,7 @@ def _seed(entry: Entry, base_url: str, ignored: tuple[str, ...]) -> str:
 
 
 def _ignored(entry: Entry) -> tuple[str, ...]:
-    globs = entry.each(Entry.text)
+    globs = entry.each(Entry.item)
     return tuple(
         g for glob in globs for g in (TRACKING_PARAMETERS if glob == "default" else [glob])
     )

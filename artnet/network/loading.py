@@ -96,7 +96,7 @@ def _network(entry: Entry) -> Network:
         min_delay=keys.one("min_delay", scalars.seconds, Network.min_delay),
         user_agent=keys.one("user_agent", _user_agent, None),
         limits=keys.one("limits", _limits, Limits()),
-        stop_tags=keys.some("stop_tags", Entry.text),
+        stop_tags=keys.some("stop_tags", Entry.item),
         keep_text=keys.one("keep_text", scalars.flag, Network.keep_text),
     )
 

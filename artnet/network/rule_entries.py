@@ -20,6 +20,7 @@ from artnet.network.rules import (
 )
 from artnet.rdf.vocabulary import RDF
 
+_ATTRIBUTE = re.compile(r"(?:data-|aria-|item(?:prop|scope|type)$)|[\w-]+[~|^$*]?=")
 _DAY = r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])"
 # A constant is written one way, whatever the language of the site.
 _CONSTANTS = {
@@ -153,6 +154,8 @@ def _constant(entry: Entry, value_type: str) -> str:
 
 def _css(entry: Entry) -> str:
     query = entry.code().strip()
+    if entry.is_bracketed and _ATTRIBUTE.match(query):
+        raise MistakeError(f"YAML reads [{query}] as a list. Put single quotes around it.")
     try:
         compile_css(query)(lxml.html.Element("html"))
     except (SelectorError, etree.XPathError, ValueError) as error:

@@ -49,7 +49,7 @@ def is_flag(entry: Entry) -> bool:
 
 def choice(entry: Entry, valid: Collection[str]) -> str:
     """Read one of a few words."""
-    if (text := entry.text()).lower() not in valid:
+    if (text := entry.item()).lower() not in valid:
         raise MistakeError(f"'{entry.key}' cannot be '{text}'. {nearest(text.lower(), valid)}")
     return text.lower()
 
@@ -147,7 +147,7 @@ def _expanded(name: str, entry: Entry) -> Iri:
 def address(entry: Entry, base: str | None = None, ignored: tuple[str, ...] = ()) -> str:
     """Read an http or https URL, and normalise it."""
     try:
-        return normalise(text := entry.text(), base, ignored)
+        return normalise(text := entry.item(), base, ignored)
     except RefusedError as error:
         advice = f" Did you mean 'https://{text}'?" if "://" not in text and not base else ""
         raise MistakeError(f"'{text}' cannot be fetched: {error.reason}.{advice}") from None
