@@ -9,9 +9,11 @@ pages are crawled with a frontier that has been padded with ever more waiting li
 import json
 import tempfile
 import time
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
+from artnet.extraction.reading import Reading
 from artnet.focus.guide import Guide
 from artnet.semantics.topic import Topic
 from artnet.store import Store, open_store
@@ -25,6 +27,15 @@ PAGES = 1_000
 PADDINGS = (0, 20_000, 200_000)
 
 
+class TimedGuide(Guide):
+    seconds = 0.0
+
+    def visit(self, reading: Reading, urls: Iterable[str]) -> None:
+        start = time.process_time()
+        super().visit(reading, urls)
+        self.seconds += time.process_time() - start
+
+
 def pad(store: Store, count: int) -> None:
     """Add links that rank below all the real ones, with notes of the usual size."""
     urls = [f"{ORIGIN}/wiki/Filler_{number}.html" for number in range(count)]
@@ -33,28 +44,26 @@ def pad(store: Store, count: int) -> None:
     store.ranking.rank((url, -0.5 - n / count / 10, notes) for n, url in enumerate(urls))
 
 
-def measure(task: Task, padding: int) -> tuple[int, float]:
-    """Return the frontier's size at the end, and the CPU seconds a page."""
+def measure(task: Task, padding: int) -> tuple[int, float, float]:
+    """Return the frontier's size at the end, and the CPU seconds a page: all, and ranking."""
     with (
         tempfile.TemporaryDirectory() as scratch,
         open_store(Path(scratch) / "store.db", create=True) as store,
     ):
-        guide = Guide(store, Topic(task.description))
+        guide = TimedGuide(store, Topic(task.description))
         pad(store, padding)
         start = time.process_time()
         pages = sum(1 for _ in islice(crawl(store, guide, task.seed), PAGES))
         seconds = time.process_time() - start
-        return len(store.ranking.best(10**7)), seconds / pages
+        return len(store.ranking.best(10**7)), seconds / pages, guide.seconds / pages
 
 
 def main() -> None:
     task = encyclopedia.tasks("tuning")[4]
-    print("| Links in the frontier | Pages a CPU second | Cost against the first |\n|--:|--:|--:|")
-    first = None
+    print("| Links in the frontier | Pages a CPU second | Ranking alone |\n|--:|--:|--:|")
     for padding in PADDINGS:
-        size, cost = measure(task, padding)
-        first = first or cost
-        print(f"| {size:,} | {1 / cost:.0f} | {cost / first:.2f} |", flush=True)
+        size, cost, ranking = measure(task, padding)
+        print(f"| {size:,} | {1 / cost:.0f} | {1 / ranking:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

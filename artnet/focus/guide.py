@@ -24,6 +24,8 @@ FAIR_START = 3
 """So many of each seed's links go first, so that one good seed cannot starve the others."""
 RESCORE_EVERY = 8
 RESCORED = 200
+NOTICEABLE = 0.005
+"""A priority that changes by a smaller share is not worth writing again."""
 SAVE_EVERY = 200
 
 
@@ -143,7 +145,7 @@ class Guide:
             evidence = read_evidence(text, self.plan)
             if evidence.notes and not evidence.favoured and old >= 0:
                 priority = self.strategy.rescore(url, evidence.notes)
-                if priority is not None and priority != old:
+                if priority is not None and abs(self._checked(priority) - old) > NOTICEABLE * old:
                     rows.append(self._row(url, self._checked(priority), evidence))
         self._store.ranking.rank(rows)
 

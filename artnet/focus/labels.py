@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from artnet.semantics.association import Association
+from artnet.semantics.memo import memo
 from artnet.semantics.terms import rarity, term_list, term_weights
 from artnet.semantics.topic import Topic
 from artnet.semantics.wordnet import wordnet
@@ -59,7 +60,7 @@ class Labeller:
     def __init__(self, topic: Topic) -> None:
         self._topic = topic
         self._ontology = topic.own_ontology
-        self._word = lru_cache(maxsize=100_000)(self._weigh)
+        self._word = memo(self._weigh)
         english = topic if topic.lexicon and not self._ontology else _in_english(topic)
         self._lexicon = english.lexicon
         self._association = Association(english.senses)

@@ -5,12 +5,13 @@ Unlike closeness, this runs both ways. "Weather" and "ocean" are not storms, but
 
 import math
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from artnet.semantics.arrays import Scores, numbers, pairs, priors, totals
+from artnet.semantics.memo import memo
 from artnet.semantics.wordnet import wordnet
 
 STEPS = 6
@@ -48,7 +49,7 @@ class Association:
             visits += here
         self._lifts = _by_entry(visits / degrees * degrees.sum())
         self._traffic = _by_entry(visits * len(visits))
-        self.pull = lru_cache(maxsize=100_000)(self._pull)
+        self.pull = memo(self._pull)
         """Return a term's lift on a logarithmic scale from 0."""
 
     def of(self, term: str) -> Visits | None:

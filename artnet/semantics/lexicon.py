@@ -8,6 +8,7 @@ from artnet.semantics.closeness import closeness
 from artnet.semantics.disambiguation import Odds, choose_senses, support
 from artnet.semantics.homonyms import Homonym
 from artnet.semantics.keywords import Keyword
+from artnet.semantics.memo import memo
 from artnet.semantics.wordnet import wordnet
 
 POWER = 2.3
@@ -44,7 +45,7 @@ class Lexicon:
         self._enough = max(0.5 * math.sqrt(self._closeness.breadth(POWER)), 0.012)
         self.score = lru_cache(maxsize=20_000)(self._score)
         """Return a term's closeness to the topic."""
-        self.strength = lru_cache(maxsize=100_000)(self._strength)
+        self.strength = memo(self._strength)
         """Return the evidence of a text made of one term."""
 
     def evidence(self, shares: Mapping[str, float]) -> dict[str, float]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from artnet.semantics.memo import memo
 from artnet.semantics.wordnet import wordnet
 from artnet.semantics.words import tokens
 from artnet.text import fold
@@ -20,7 +21,7 @@ PADDING = 40.0
 RAREST = 6.0
 UNKNOWN = 4.0
 
-_folded = lru_cache(maxsize=100_000)(fold)
+_folded = memo(fold)
 
 
 def term_list(text: str) -> list[tuple[int, str]]:
@@ -45,7 +46,7 @@ def _term_weights(text: str) -> Mapping[str, float]:
     return {term: weight / total for term, weight in weights.items()}
 
 
-@lru_cache(maxsize=100_000)
+@memo
 def rarity(term: str) -> float:
     """Return a term's IDF, held down for initials and for what WordNet never met."""
     net, entry = wordnet(), term.lower()

@@ -4,12 +4,13 @@ import math
 import re
 from array import array
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Literal
 
 from artnet.rdf.terms import Iri
 from artnet.rdf.vocabulary import PREFIXES, WN
+from artnet.semantics.memo import memo
 from artnet.semantics.table import Rows, Table
 from artnet.semantics.words import STOP_WORDS, words
 
@@ -37,7 +38,7 @@ class WordNet:
         self.table = table
         self._ends = table.numbers("part_ends")
         self._relations: dict[Relation, Rows] = {}
-        self.base_form = lru_cache(maxsize=100_000)(self._base_form)
+        self.base_form = memo(self._base_form)
         """Return the likeliest dictionary form of one folded word: ``mice`` gives ``mouse``."""
 
     def __len__(self) -> int:
