@@ -8,9 +8,10 @@ from artnet.graph.search.terms import machine_term, terms
 
 _MOST_CLAUSES = 32
 _MOST_TERMS = 32
+_MINUSES = "-–−"
 _QUOTES = '"“”„«»'
 _CLAUSE = re.compile(
-    rf"""(?P<sign>(?<!\S)[-~](?=[^\s-]))?(?:
+    rf"""(?P<sign>(?<!\S)[{_MINUSES}~](?=[^\s-]))?(?:
         (?P<namespace>[A-Za-z]\w*|\*):(?P<predicate>[A-Za-z]\w*(?==)|\*)
             (?:=(?:"(?P<quoted>[^"]*)"|(?P<value>\S*)))?
       | (?:[{_QUOTES}](?P<phrase>[^{_QUOTES}]*)[{_QUOTES}]?|(?P<word>[^\s{_QUOTES}]+))
@@ -55,12 +56,12 @@ def read_query(text: str) -> list[Clause]:
     """Return the clauses of a query. Signs that mean nothing are passed over."""
     clauses = []
     for found in _CLAUSE.finditer(text):
-        excluded, widened = found["sign"] == "-", found["sign"] == "~"
+        excluded, widened = found["sign"] in tuple(_MINUSES), found["sign"] == "~"
         if found["namespace"]:
             value = found["quoted"] or found["value"] or ""
             parts = (found["namespace"], found["predicate"], value)
             term = machine_term(MachineTag(*("" if part == "*" else part for part in parts)))
-            clauses.append(Clause(found[0].lstrip("-~"), (term,), excluded))
+            clauses.append(Clause(found[0].removeprefix(found["sign"] or ""), (term,), excluded))
             continue
         written = found["phrase"] or found["word"] or ""
         prefix = found["word"] is not None and written.endswith("*")

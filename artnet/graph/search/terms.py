@@ -9,10 +9,16 @@ from artnet.extraction.tags.tag import MachineTag, Tag
 from artnet.text import fold
 
 # Scripts written without spaces give a word for each character, so that words match as phrases.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+# So does Korean, which writes its particles onto the word.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+    "\U00020000-\U0003ffff"
+)
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _SPACED = re.compile(f"[{_UNSPACED}]")
-_UNWRITTEN = re.compile("[\u0591-\u05bd\u064b-\u065f\xad\ue000-\uf8ff]")
+_UNWRITTEN = re.compile("[\u0591-\u05bd\u0640\u064b-\u065f\xad\ue000-\uf8ff]")
+# Writers of Arabic often leave the hamza off an alef, and Persian has its own kaf and yeh.
+_ALIKE = str.maketrans("\u0622\u0623\u0625\u06a9\u06cc", "\u0627\u0627\u0627\u0643\u064a")
 # C, C++ and C# are three words. The index takes characters for private use as letters.
 _PLUSES = re.compile(r"\+\+(?<=[a-z]\+\+)(?![\w+])")
 _SHARP = re.compile(r"#(?<=\b[a-z]#)(?![\w#])")
@@ -27,7 +33,7 @@ def prepared(text: str) -> str:
     if text.isascii():
         text = text.lower()
     else:
-        text = _SPACED.sub(r" \g<0> ", fold(_UNWRITTEN.sub("", text)))
+        text = _SPACED.sub(r" \g<0> ", fold(_UNWRITTEN.sub("", text)).translate(_ALIKE))
     return _SHARP.sub("\ue001", _PLUSES.sub("\ue000", text))
 
 
