@@ -40,6 +40,8 @@ def pairs(found, predicate):
         "C; C++; C#",
         ".NET; net",
         "web 2.0; web 20",
+        "1980s; 1980; canvas; Canva",
+        "R&B, R & B",
         "Café, cafe, cafés",
         "příroda, priroda",
         "být; byt",

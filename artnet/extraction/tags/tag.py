@@ -14,7 +14,9 @@ _MACHINE = re.compile(r'([A-Za-z]\w*):([A-Za-z]\w*)=(?:"(.+)"|(.+))')
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\ufeff\ue000-\uf8ff]")
 _PUNCTUATION = " ,;|/·•،、，"
 # A mark between digits (1.5) or at an end (.NET, A-) carries meaning; one between words does not.
-_JOINTS = re.compile(r"(?<=[^\W\d_])[\s_.'’‐-―-]+(?=\w)|(?<=\d)[\s_.'’‐-―-]+(?=[^\W\d])")
+_JOINTS = re.compile(
+    r"(?<=[^\W\d_])[\s_.'’‐-―-]+(?=\w)|(?<=\d)[\s_.'’‐-―-]+(?=[^\W\d])| (?=&)|(?<=&) "
+)
 
 
 class MachineTag(NamedTuple):

@@ -105,8 +105,12 @@ def _stands_alone(word: str) -> bool:
 
 
 def _may_be_plural(label: str, form: str) -> bool:
-    regular = len(form) > 3 and form[-1] == "s" and form[-2] != "s"
-    return regular and not _stands_alone(form) and not Tag(label).machine
+    if len(form) <= 3 or form[-1] != "s" or form[-2] in "s0123456789" or Tag(label).machine:
+        return False
+    net = wordnet()
+    # A noun that WordNet has only with its s, as it has canvas, is no plural.
+    whole = net.entry_senses(form, "noun") and not net.entry_senses(form[:-1], "noun")
+    return not whole and not _stands_alone(form)
 
 
 def _safe_without_accents(form: str) -> bool:
