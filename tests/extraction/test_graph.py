@@ -2,6 +2,7 @@ import pytest
 import rdflib
 
 import artnet
+from support.pdf import pdf
 from support.server import Reply, html, redirect
 
 SCHEMA = rdflib.Namespace("http://schema.org/")
@@ -86,3 +87,9 @@ def test_the_command_says_that_a_page_is_a_wall(cli, tmp_path):
         html("<h1>404 Not Found</h1>", "<title>404 Not Found</title>")
     )
     assert "not-found page" in cli("extract", "page.html", status=1).stderr
+
+
+def test_the_command_reads_a_paper_from_its_url(cli, serve):
+    paper = [[(18, "Hunting by ear"), (12, "Ann Lee"), "Abstract", "Owls. doi:10.1234/owl.7"]]
+    site = serve({"/a.pdf": Reply(pdf(*paper), headers={"Content-Type": "application/pdf"})})
+    assert '"Hunting by ear"' in cli("extract", f"{site.url}a.pdf").stdout
