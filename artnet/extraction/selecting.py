@@ -19,10 +19,12 @@ _BLOCKS = frozenset(
     footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table
     td th title tr ul""".split()  # noqa: SIM905
 )
-_UNSEEN = frozenset(("script", "style", "template", "noscript"))
+_UNSEEN = frozenset(("script", "style", "template", "noscript", "rt", "rp"))
 _VALUE_ATTRIBUTES = {"meta": "content", "img": "alt", "input": "value"}
 _TYPED_ATTRIBUTES = {"time": "datetime", "data": "value", "meter": "value"}
 _ADDRESS = re.compile(r"(?:https?:/)?/\S+")
+_TIMESTAMP = re.compile(r"\d{9,}")
+_THREE_PLACES = re.compile(r"-?\d+\.\d{3}")
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
 
 
@@ -138,20 +140,32 @@ def _content(element: HtmlElement, rule: Rule) -> str:
     if rule.attr is not None:
         return element.get(rule.attr, "")
     if rule.value_type == "link" and rule.value is None:
-        if address := element.get("href") or element.get("src"):
+        # An image that loads late has a stand-in as its src.
+        if address := element.get("href") or element.get("data-src") or element.get("src"):
             return address
         if not rule.regex and (anchor := element.find(".//a[@href]")) is not None:
             return anchor.get("href", "")
         if not rule.regex and element.tag != "meta":
             # Words are no address, though they would resolve as one.
             return text if _ADDRESS.fullmatch(text := element_text(element)) else ""
-    elif rule.value_type != "text" and not rule.regex:
-        name = _TYPED_ATTRIBUTES.get(str(element.tag), "content")
-        if exact := element.get(name):
-            return exact
+    elif rule.value_type != "text" and not rule.regex and (exact := _for_machines(element, rule)):
+        return exact
     if element.tag in _VALUE_ATTRIBUTES:
         return element.get(_VALUE_ATTRIBUTES[str(element.tag)], "")
     return _shown_text(element, rule)
+
+
+def _for_machines(element: HtmlElement, rule: Rule) -> str | None:
+    """Return a typed value as an attribute gives it, if one does."""
+    time = element.find(".//time")
+    if time is not None and element_text(time) == element_text(element):
+        element = time
+    exact: str = element.get(_TYPED_ATTRIBUTES.get(str(element.tag), "content"), "")
+    if element.tag == "time" and _TIMESTAMP.fullmatch(exact):
+        return None
+    if rule.value_type == "decimal" and _THREE_PLACES.fullmatch(exact):
+        return f"{exact}0"  # Here the point is no thousands mark, whatever the page's language.
+    return exact
 
 
 def _matches(text: str, rule: Rule) -> Iterator[str]:
@@ -182,10 +196,15 @@ def _lines(element: HtmlElement, unwanted: Container[HtmlElement] = ()) -> list[
         if node is None:
             lines.append([])
         elif isinstance(node, str):
-            lines[-1].append(node)
+            if node:
+                lines[-1].append(node)
         else:
             pending.append(node.tail or "")
             if isinstance(node.tag, str) and node.tag not in _UNSEEN and node not in unwanted:
                 edge = None if node.tag in _BLOCKS else ""
+                # Raised cents, a power or a footnote's number are not more digits of a number.
+                raised = node.tag == "sup" and (node.text or "")[:1].isdecimal()
+                if raised and lines[-1] and lines[-1][-1][-1:].isdecimal():
+                    lines[-1].append(" ")
                 pending += (edge, *reversed(node), node.text or "", edge)
     return ["".join(line) for line in lines]

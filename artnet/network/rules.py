@@ -16,6 +16,7 @@ from artnet.web.page import Page
 VALUE_TYPES = (
     "text", "link", "integer", "decimal", "boolean", "year", "date", "datetime", "duration",
 )  # fmt: skip
+_WORD = re.compile(r"[^\W\d_\u0e00-\U0010ffff]+")  # Later scripts may have no spaces.
 NO_LANGUAGE = "none"
 _NAMESPACES = {"re": "http://exslt.org/regular-expressions"}
 
@@ -74,9 +75,12 @@ class Rule:
 
     @cached_property
     def separator(self) -> re.Pattern[str] | None:
-        """``split``, compiled."""
-        longest_first = sorted(self.split, key=len, reverse=True)
-        return re.compile("|".join(map(re.escape, longest_first))) if self.split else None
+        """``split``, compiled. A word such as ``and`` does not cut through ``Sandra``."""
+        choices = (
+            rf"(?<![^\W\d]){text}(?![^\W\d])" if _WORD.fullmatch(text) else re.escape(text)
+            for text in sorted(self.split, key=len, reverse=True)
+        )
+        return re.compile("|".join(choices)) if self.split else None
 
     @cached_property
     def matcher(self) -> re.Pattern[str] | None:
