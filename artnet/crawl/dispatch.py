@@ -233,6 +233,7 @@ class Dispatcher:
             if trip in lane.returning:
                 lane.returning.remove(trip)
             if self._permitted(trip):
+                self._heed_budget()
                 return trip
             if monotonic() - now > _POLL:
                 later.append(now + _POLL)  # A long run of forbidden pages must not hold others up.
@@ -240,6 +241,13 @@ class Dispatcher:
         if lane.delay:
             self._store.hosts.rest(lane.number, self.ledger.worker.id, 0)
         return min(later, default=None)
+
+    def _heed_budget(self) -> None:
+        """Once the budget is spent, no host's delay or rest is worth waiting out."""
+        if self.options.pages is not None and not self._chooser.spent:
+            self._chooser.check_budget()
+            if self._chooser.spent:
+                self._awake.update(dict.fromkeys(self.lanes.values()))
 
     def _take_turn(self, lane: Lane, now: float) -> bool:
         hosts = self._store.hosts
@@ -281,8 +289,8 @@ class Dispatcher:
     def _revive(self, lane: Lane, now: float) -> bool:
         """Return a stopped host's pages to the frontier, and take it up again if it is time."""
         trips, lane.returning = lane.returning, []
-        pages = [self.held.pop(lease.id, lease).id for trip in trips for lease in trip.leases]
-        self._runs.release(self.ledger.worker, pages)
+        for trip in trips:
+            self._abandon(trip, lane)
         if not self.options.watch or now < lane.ready_at:
             return False
         lane.stopped = None
@@ -290,6 +298,19 @@ class Dispatcher:
         lane.empty.clear()
         self._store.hosts.mark_stopped(lane.number, None)
         return True
+
+    def _abandon(self, trip: Trip, lane: Lane) -> None:
+        """End a trip at a stopped host. Its page was requested, so the budget stays charged."""
+        steps = [*trip.passed, *([(trip.lease, lane.host, trip.kind)] if trip.lease else [])]
+        for lease, _, kind in steps:
+            if lease.host == lane.number:
+                self.held.pop(lease.id, None)
+                self._runs.release(self.ledger.worker, [lease.id], requested=True)
+            elif kind:
+                # Back in the frontier, its own host would be asked for it again at once.
+                cause = f"redirect to a host that was given up: {lane.origin}"
+                own = next(other for other in self.lanes.values() if other.number == lease.host)
+                self.commit(lease, own, Result(results.refused(kind, "failed", cause)))
 
     def _queue_due(self, lane: Lane, now: float) -> None:
         if self.ledger.frontier.queue_due(lane.number):

@@ -93,7 +93,7 @@ class Hosts(Section):
             (host,),
         )
         self.db.rows("DELETE FROM streaks WHERE host = ?", (host,))
-        self.db.rows("UPDATE hosts SET stopped = NULL WHERE id = ?", (host,))
+        self.db.rows("UPDATE hosts SET stopped = NULL, ready_at = 0 WHERE id = ?", (host,))
 
     @atomic
     def remove(self, host: int) -> None:

@@ -61,12 +61,13 @@ class Runs(Section):
         self.release(worker, [page for (page,) in leased if page not in held])
 
     @atomic
-    def release(self, worker: Worker, pages: list[int]) -> None:
-        """Put leased pages back in the frontier, and give back what they took of the budget."""
+    def release(self, worker: Worker, pages: list[int], *, requested: bool = False) -> None:
+        """Put leased pages back in the frontier, and off the budget unless ``requested``."""
         if pages:
-            self.refund(worker, pages)
-            sql = f"UPDATE pages SET worker = NULL WHERE worker = ? AND id IN ({marks(pages)})"
-            self.db.rows(sql, (worker.id, *pages))
+            if not requested:
+                self.refund(worker, pages)
+            sql = "UPDATE pages SET worker = NULL, charged = 0 WHERE worker = ? AND id IN ({})"
+            self.db.rows(sql.format(marks(pages)), (worker.id, *pages))
 
     @atomic
     def refund(self, worker: Worker, pages: list[int]) -> None:

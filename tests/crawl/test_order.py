@@ -26,7 +26,9 @@ def test_weights_share_an_exact_budget_and_an_unused_share_goes_to_the_others(se
     site = serve({"/": links(*hrefs), "/robots.txt": robots}, film("A"))
     weights = {"film": 3, "person": 1, "book": 4}
     entities = {kind: {"pattern": f"/{kind}/.+", "weight": w} for kind, w in weights.items()}
-    crawl = Crawl(tmp_path, host(site, entities=entities))
+    # With the budget spent, the crawl does not wait for this host's turn.
+    sleepy = serve({"/robots.txt": "User-agent: *\nCrawl-delay: 1000"})
+    crawl = Crawl(tmp_path, host(site, entities=entities), host(sleepy))
     assert "the page budget is spent" in crawl.run("--pages", 43)
     shares = Counter(path.split("/")[1] for path in site.paths)
     assert (shares.total(), shares["book"]) == (43, 2)

@@ -9,7 +9,7 @@ import pytest
 
 from support.crawls import CHALLENGE, Crawl, film, host
 from support.postgresql import free_port
-from support.server import Reply, Site, links
+from support.server import Reply, Site, links, redirect
 
 
 def films(count, robots=None, default=None, **pages):
@@ -44,7 +44,9 @@ def crawled(tmp_path_factory):
         "slow": films(12, default=Reply(film("A"), wait=0.8)),
         "quick": films(30),
     }
+    sites["pointing"] = films(12, f0=redirect(f"{sites['broken'].url}film/0"))
     keys = {
+        "pointing": {"delay": 0.3},
         "delayed": {"delay": 0.5},
         "heedless": {"obey_robots": False},
         "seconds": {"concurrency": 1},
@@ -82,6 +84,11 @@ def test_nothing_is_fetched_until_robots_txt_answers(crawled):
         assert not site.paths
         assert f"{site.origin}: its robots.txt could not be read ({cause}" in crawled.report
     assert "(connection refused)" in crawled.report
+
+
+def test_a_redirect_to_a_host_that_is_given_up_is_asked_for_once(crawled):
+    assert crawled.pointing.paths == ["/", *(f"/film/{n}" for n in range(12))]
+    assert "1 × redirect to a host that was given up" in crawled.report
 
 
 @pytest.mark.parametrize("form", ["seconds", "date"])

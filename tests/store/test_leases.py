@@ -101,3 +101,18 @@ def test_workers_that_start_together_on_an_empty_database_share_one_budget(postg
     with ThreadPoolExecutor(4) as pool:
         leased = [url for urls in pool.map(work, range(4)) for url in urls]
     assert len(leased) == len(set(leased)) == 50
+
+
+def test_a_page_that_was_requested_returns_without_its_share_of_the_budget(store):
+    runs = Runs(store.db)
+    Frontier(store.db).add(pages(*"ab"), None, 0)
+    worker = runs.join("run", 1)
+    runs.release(worker, [lease.id for lease in drain(store, worker)], requested=True)
+    assert not drain(store, worker)
+
+
+def test_a_reset_ends_a_hosts_rest(store):
+    host = store.hosts.id("http://films.example")
+    store.hosts.rest(host, 1, 2.0**32)
+    store.hosts.reset(host)
+    assert store.hosts.wait(host) == 0
