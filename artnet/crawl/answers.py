@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from artnet.crawl import results
 from artnet.crawl.dispatch import LONGEST_REST, Dispatcher
 from artnet.crawl.lane import TOLERATED, Lane, Trip, Trouble
-from artnet.crawl.redirects import Redirects, location
+from artnet.crawl.redirects import OUTAGE, Redirects, location
 from artnet.crawl.results import SITEMAP, Result
 from artnet.errors import RefusedError
-from artnet.extraction.reader import MovedError
+from artnet.extraction.reader import EMPTY, MovedError
 from artnet.extraction.reading import Reading
 from artnet.network.model import DAY
 from artnet.store.values import Content, State
@@ -83,6 +83,9 @@ class Answers:
         elif error.reason in WALLS:
             self.give_up(trip, "failed", str(error))
             self._troubled(trip, "wall", f"a {error.reason}")
+        elif error.reason in (EMPTY, OUTAGE):
+            self.give_up(trip, "failed", str(error))
+            self._troubled(trip, "error", str(error))
         else:
             self.give_up(trip, "skipped", str(error))
 

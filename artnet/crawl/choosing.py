@@ -88,9 +88,13 @@ class Chooser:
             return []
         if self._ledger.guide:
             return self.rank(lane)
-        flying = any(trip.lease and trip.lease.kind == SOURCE for trip in lane.flying)
-        order = lane.shares.order(source_in_flight=flying)
-        return [kind for kind in order if kind not in lane.empty]
+        leases = [trip.lease for trip in lane.flying if trip.lease]
+        flying = any(lease.kind == SOURCE and lease.state != "failed" for lease in leases)
+        order = [k for k in lane.shares.order(source_in_flight=flying) if k not in lane.empty]
+        if lane.troubles or any(lease.state == "failed" for lease in leases):
+            # Or one kind's failed pages would stop the host, or spend the budget, in every run.
+            order.sort(key=lambda kind: (self._first(lane, kind) or 0) < 0)
+        return order
 
     def _first(self, lane: Lane, kind: str) -> float | None:
         priority = self._ledger.frontier.first_priority(lane.number, kind)

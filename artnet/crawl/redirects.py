@@ -16,6 +16,11 @@ _LOGIN = re.compile(
     r"/(?:[\w.-]+/){0,2}(?:wp-)?(?:log[-_]?[io]n|sign[-_]?in|prihlaseni|anmelden)(?:\.\w+)?/?(?:\?.*)?",
     re.IGNORECASE,
 )
+OUTAGE = "redirect to a maintenance page"
+_MAINTENANCE = re.compile(
+    r"/(?:(?:under|site)[-_]?)?(?:maintenance|offline|unavailable|503)(?:\.\w+)?/?(?:\?.*)?",
+    re.IGNORECASE,
+)
 
 
 class Redirects:
@@ -52,6 +57,8 @@ class Redirects:
         path, asked_path = split_origin(place.url)[1], split_origin(asked)[1]
         if _LOGIN.fullmatch(path) and not _LOGIN.fullmatch(asked_path):
             raise RefusedError("login wall", f"redirect to {place.url}")
+        if _MAINTENANCE.fullmatch(path) and not _MAINTENANCE.fullmatch(asked_path):
+            raise RefusedError(OUTAGE, place.url)
         # A seed that leads to the home page still shows where to start.
         if trip.kind.role == "entity" and trip.lease.depth and leads_home(asked, place.url):
             raise RefusedError("not-found page", "redirect to the home page")

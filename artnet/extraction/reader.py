@@ -28,6 +28,7 @@ from artnet.web.walls import refuse_wall
 if TYPE_CHECKING:
     from artnet.semantics.topic import Topic
 
+EMPTY = "empty page"
 _T = TypeVar("_T", bound=Term)
 _HOME = re.compile(r"/(?:(?:index|default|home)(?:\.\w+)?/?)?(?:\?.*)?", re.IGNORECASE)
 
@@ -74,7 +75,7 @@ class Reader:
     ) -> Reading:
         """Find the facts and links of the page known by the normalised URL ``address``.
 
-        Raise RefusedError for a wall or a page past a limit, and MovedError for a meta refresh.
+        Raise RefusedError for a wall, an empty page or a limit, and MovedError for a meta refresh.
         """
         reading = Reading(about or address, page, host, kind, address)
         if is_pdf(page):
@@ -84,6 +85,9 @@ class Reader:
         directives = read_directives(page)
         if directives.refresh:
             raise MovedError("meta refresh", directives.refresh)
+        if not page.body or page.body.isspace():
+            # A server's script has died, and what the page said before should outlive that.
+            raise RefusedError(EMPTY)
         if directives.canonical and kind.role == "entity":
             reading.url = self._canonical(directives.canonical, Place(address, host, kind))
         if directives.nofollow:

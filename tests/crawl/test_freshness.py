@@ -4,7 +4,7 @@ import gzip
 import signal
 
 from support.crawls import CHALLENGE, Crawl, film, finish, host, until
-from support.server import Reply, html, links
+from support.server import Reply, html, links, redirect
 
 MODIFIED = "Wed, 01 Jan 2020 00:00:00 GMT"
 
@@ -25,22 +25,26 @@ def test_a_revisit_replaces_withdraws_or_keeps(serve, tmp_path, location, cli):
         "gone": Reply("", 410),
         "failing": Reply("", 500),
         "walled": CHALLENGE,
+        "empty": " \n",
+        "closed": redirect("/maintenance.html", 302),
         "redesigned": html("<h2>Old</h2>"),
     }
     pages = {f"/film/{name}": [film("Old"), page] for name, page in later.items()}
     pages["/film/etag"] = unchanged("ETag", "If-None-Match", '"1"')
     pages["/film/date"] = unchanged("Last-Modified", "If-Modified-Since", MODIFIED)
-    site = serve({"/": links(*pages), **pages})
+    site = serve({"/": links(*pages), **pages, "/maintenance.html": film("Back soon")})
     entity = {"revisit": "0.01s", "fields": {"schema:name": {"css": "h1", "required": True}}}
     crawl = Crawl(tmp_path, host(site, film=entity), store=location)
     crawl.run()
-    assert len(site.paths) == 9
+    assert len(site.paths) == 11
     site.log.clear()
     report = crawl.run()
     assert crawl.names() == {
         "/film/changed": "New",
         "/film/failing": "Old",
         "/film/walled": "Old",
+        "/film/empty": "Old",
+        "/film/closed": "Old",
         "/film/redesigned": "Old",
         "/film/etag": "ETag",
         "/film/date": "Last-Modified",
@@ -49,7 +53,8 @@ def test_a_revisit_replaces_withdraws_or_keeps(serve, tmp_path, location, cli):
     assert "/" not in asked
     assert asked["/film/etag"]["If-None-Match"] == '"1"'
     assert asked["/film/date"]["If-Modified-Since"] == MODIFIED
-    assert "required field missing" in report
+    assert "1 × required field missing" in report
+    assert "1 × empty page" in report
     status = cli("status", "--store", location).stdout
     assert f"{site.url}film/failing" in status
     assert "HTTP 500" in status
@@ -65,6 +70,15 @@ def test_a_failed_page_is_retried_with_back_off_and_again_on_the_next_run(serve,
     assert crawl.names() == {"/film/1": "At last"}
     assert "no page is due yet" in crawl.run()
     assert len(site.paths) == 6
+
+
+def test_sources_that_keep_failing_do_not_keep_the_entities_waiting(serve, tmp_path):
+    hrefs = [f"/list/{n}" for n in range(12)]
+    site = serve({"/": links(*hrefs, "/film/1"), "/film/1": film("A")}, CHALLENGE)
+    crawl = Crawl(tmp_path, host(site, concurrency=1))
+    assert "10 pages in a row" in crawl.run()
+    crawl.run()
+    assert crawl.names() == {"/film/1": "A"}
 
 
 def test_a_changed_network_file_takes_effect(serve, tmp_path, location):
