@@ -1,13 +1,17 @@
 """The options and the ending that ``crawl`` and ``focus`` share."""
 
 import gc
-from collections.abc import Callable
+import os
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from artnet.cli import options
+from artnet.errors import InputError
 from artnet.graph.formats import format_for
 
 if TYPE_CHECKING:
@@ -49,11 +53,14 @@ def crawl(
 ) -> "Run":
     """Run the spider at a dotted path, print its report, and write the store where -o says."""
     gc.set_threshold(YOUNG_OBJECTS)
-    from artnet.crawl.launch import launch_alone
-    from artnet.store.runs import INTERRUPTED
-
     form = output and format_for(output)
-    run = launch_alone(spider, {**arguments, "store": location}, verbose=verbose)
+    if output and output.expanduser().resolve() == Path(location).expanduser().resolve():
+        raise InputError(f"{output} is the store itself. Name another file.")
+    with _abrupt_start():
+        from artnet.crawl.launch import launch_alone
+        from artnet.store.runs import INTERRUPTED
+
+        run = launch_alone(spider, {**arguments, "store": location}, verbose=verbose)
     if run.summary and not verbose:
         click.echo(run.summary, err=True)
     if run.error:
@@ -70,3 +77,18 @@ def crawl(
         if str(output) != "-":
             click.echo(f"{'Wrote':<10}{output}", err=True)
     return run
+
+
+@contextmanager
+def _abrupt_start() -> Iterator[None]:
+    """Let Ctrl-C end the process until Scrapy takes the signals, and take them back afterwards.
+
+    A KeyboardInterrupt can get lost in an import, and the store is safe at any moment.
+    """
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED_STATUS))
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

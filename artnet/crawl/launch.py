@@ -3,11 +3,13 @@
 import asyncio
 import gc
 import logging
+import signal
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
@@ -72,10 +74,24 @@ def launch_alone(spider: str, arguments: Mapping[str, Any], *, verbose: bool = F
     given = {name: value for name, value in arguments.items() if value is not None}
     crawler = process.create_crawler(load_object(spider))
     gc.freeze()  # The modules live as long as the process, so collections can pass them over.
+    _keep_interrupt_until_started(crawler)
     run = launch(process, crawler, given)
     if run is None:
         raise KeyboardInterrupt
     return run
+
+
+def _keep_interrupt_until_started(crawler: Crawler) -> None:
+    """Scrapy's Ctrl-C would wait for the spider to open, which is slow on a large store."""
+    ours = signal.getsignal(signal.SIGINT)
+
+    def take_back() -> None:
+        scrapys = signal.signal(signal.SIGINT, ours)
+        crawler.signals.connect(
+            lambda: signal.signal(signal.SIGINT, scrapys), signals.engine_started, weak=False
+        )
+
+    asyncio.get_event_loop().call_soon(take_back)
 
 
 def _allow_many_connections() -> None:

@@ -1,5 +1,6 @@
 """Stopping a crawl, gently or not."""
 
+import os
 import random
 import resource
 import signal
@@ -39,6 +40,30 @@ def test_ctrl_c_does_not_wait_for_a_stalled_download(serve, tmp_path):
     crawl.run()
     assert crawl.names() == {"/film/1": "A"}
     assert site.paths == ["/", "/film/1", "/film/1"]
+
+
+def test_ctrl_c_is_heard_before_the_crawl_and_during_its_export(serve, tmp_path):
+    site = serve({"/": links("/film/1")}, film("A" * 1_000_000))
+    crawl = Crawl(tmp_path, host(site, film={"scrapers": ["slow.scrape"]}))
+    (tmp_path / "slow.py").write_text("import time\nopen('loading', 'w').close()\ntime.sleep(100)")
+    process = crawl.start()
+    until((tmp_path / "loading").exists)
+    process.send_signal(signal.SIGINT)
+    process.wait(30)
+    finish(process, 130)
+
+    crawl.describe(host(site))
+    os.mkfifo(tmp_path / "out.nt")
+    process = crawl.start("-o", "out.nt")
+    with (tmp_path / "out.nt").open("rb") as dump:
+        process.send_signal(signal.SIGINT)
+        dump.read()
+    assert "Wrote" not in finish(process, 1)
+
+
+def test_the_dump_cannot_replace_the_store(cli):
+    said = cli("crawl", "films.yaml", "--store", "a.nt", "-o", "a.nt", status=2).stderr
+    assert "is the store itself" in said
 
 
 def test_a_full_disk_stops_the_crawl_and_the_same_command_finishes_it(serve, tmp_path):
