@@ -141,7 +141,7 @@ def test_accuracy_is_measured_on_examples_held_out(cli, examples):
     [
         ("/owl,a\n/hawk,a", "two classes or more"),
         ("/owl,a\n/hawk,a\n/oboe,b", "'b' has one example"),
-        ("/owl,a\n/emu,a", "examples.csv:3: the store has no page /emu"),
+        ("/owl,a\n/emu,a", "examples.csv:3: the store has no page http"),
         ("/owl,a\n/owl,b", "examples.csv:3: this page is already an example of 'a'"),
     ],
 )

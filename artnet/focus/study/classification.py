@@ -83,7 +83,7 @@ class Classification:
             entity = entity_at(self._store, row["url"], place, self._pages[0].url)
             if entity not in known:
                 raise InputError(
-                    f"{place}: the store has no page {row['url']}. Crawl it, or remove the row."
+                    f"{place}: the store has no page {entity}. Crawl it, or remove the row."
                 )
             if examples.setdefault(entity, label) != label:
                 raise InputError(
