@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from artnet.cli import options
-from artnet.errors import InputError
 from artnet.graph.formats import format_for
 
 if TYPE_CHECKING:
@@ -54,8 +53,7 @@ def crawl(
     """Run the spider at a dotted path, print its report, and write the store where -o says."""
     gc.set_threshold(YOUNG_OBJECTS)
     form = output and format_for(output)
-    if output and output.expanduser().resolve() == Path(location).expanduser().resolve():
-        raise InputError(f"{output} is the store itself. Name another file.")
+    options.check_output(output, location)
     with _abrupt_start():
         from artnet.crawl.launch import launch_alone
         from artnet.store.runs import INTERRUPTED
@@ -68,15 +66,20 @@ def crawl(
     if run.reason in (INTERRUPTED, None) and not run.options.watch:
         raise click.exceptions.Exit(INTERRUPTED_STATUS)
     if form:
-        from artnet.graph.export import export
-        from artnet.store import open_store
-
-        with open_store(location) as store, options.writing(output) as file:
-            for note in export(store, file, form):
-                click.echo(note, err=True)
-        if str(output) != "-":
-            click.echo(f"{'Wrote':<10}{output}", err=True)
+        write_store(location, output, form)
     return run
+
+
+def write_store(location: str, output: Path | None, form: str) -> None:
+    """Write the whole store where ``-o`` says, as the last line of a report."""
+    from artnet.graph.export import export
+    from artnet.store import open_store
+
+    with open_store(location) as store, options.writing(output) as file:
+        for note in export(store, file, form):
+            click.echo(note, err=True)
+    if str(output) != "-":
+        click.echo(f"{'Wrote':<10}{output}", err=True)
 
 
 @contextmanager

@@ -60,7 +60,7 @@ def command(
     _check(form, output, patch=patch, fetch_times=fetch_times, table=table)
     start = None if since is None else parse_moment(since)
     with open_store(location) as store:
-        _protect(location, output)
+        options.check_output(output, location)
         at = store.graph.revision()
         with options.writing(output) as file:
             if start is None:
@@ -100,8 +100,3 @@ def _check(
         raise InputError("Earlier fetch times are not kept. Leave out --fetch-times.")
     if form == "xlsx" and not output and sys.stdout.isatty():
         raise InputError("A workbook is not text. Name its file: -o graph.xlsx")
-
-
-def _protect(location: str, output: Path | None) -> None:
-    if output and output.expanduser().resolve() == Path(location).expanduser().resolve():
-        raise InputError(f"{output} is the store itself. Name another file.")

@@ -1,5 +1,6 @@
 """Options that several commands share, so that each has one spelling."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from typing import BinaryIO
 
 import click
 
+from artnet.errors import InputError
 from artnet.files import replacing
 
 store = click.option(
@@ -34,6 +36,19 @@ table_format = click.option(
     show_default=True,
     help="How to print the result.",
 )
+
+
+def check_output(path: Path | None, *inputs: str | Path) -> None:
+    """Refuse, before any long work, a file that cannot be written or that the command reads."""
+    if path is None or str(path) == "-":
+        return
+    target = path.expanduser().resolve()
+    if target in {Path(each).expanduser().resolve() for each in inputs}:
+        raise InputError(f"{path} is the store itself, or one of its archives. Name another file.")
+    folder = next(parent for parent in target.parents if parent.exists())
+    device = path.exists() and not path.is_file()
+    if not device and not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"{path}: cannot be written in {folder}. Name another file.")
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from artnet.cli import options
-from artnet.cli.crawling import INTERRUPTED_STATUS, YOUNG_OBJECTS
+from artnet.cli.crawling import INTERRUPTED_STATUS, YOUNG_OBJECTS, write_store
 from artnet.errors import InputError
 from artnet.graph.formats import format_for
 from artnet.text import printable
@@ -58,21 +58,14 @@ def command(
     if not networks:
         raise InputError("Name the network too: artnet replay films.yaml ARCHIVE")
     files = find_files([name for name in names if name not in networks] or [_own(location)])
-    if output and output.resolve() in {path.resolve() for path in [Path(location), *files]}:
-        raise InputError(f"{output} is the store or an archive. Name another file.")
+    options.check_output(output, location, *files)
     run = f"replay {secrets.token_hex(8)}"
     recipe = Recipe(networks, Options(store=location, topic=topic, keep_text=keep_text, run=run))
     with _terminal() as count, replayed(recipe, files, jobs or cores(), count) as replay:
         count(None)
         click.echo(printable(f"{replay.summary()}\n{report(replay.run)}"), err=True)
-        if form:
-            from artnet.graph.export import export
-
-            with options.writing(output) as file:
-                for note in export(replay.run.store, file, form):
-                    click.echo(note, err=True)
-            if str(output) != "-":
-                click.echo(f"{'Wrote':<10}{output}", err=True)
+    if form:
+        write_store(location, output, form)
 
 
 def _is_archive(name: str) -> bool:

@@ -24,3 +24,10 @@ def test_text_and_values_are_read_alike():
 def test_a_wrong_value_is_named(name, value, message):
     with pytest.raises(InputError, match=f"{name} is '{value}'.*{message}"):
         Options.parse({name: value})
+
+
+def test_a_dump_that_cannot_be_written_is_refused_before_the_crawl(serve, tmp_path, cli):
+    (tmp_path / "file").touch()
+    site = serve()
+    assert "cannot be written" in cli("crawl", site.url, "-o", "file/out.nt", status=2).stderr
+    assert not site.log
