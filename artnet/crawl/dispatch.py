@@ -27,6 +27,7 @@ LONGEST_REST = 3600.0
 """Seconds. A host that asks for more is left for a later run, unless the crawl keeps running."""
 _POLL = 0.1
 """Seconds between looks at a host whose turn is another worker's, or whose links can wait."""
+_STAGGER = 0.005
 _WORTH_TELLING = 30.0
 
 
@@ -71,6 +72,8 @@ class Dispatcher:
                 host.concurrency or options.concurrency or (1 if self.ledger.guide else None),
                 Shares(host, budgeted=options.pages is not None),
             )
+            # Hosts that start together stay in step, and each would wait for all the others' pages.
+            lane.ready_at = monotonic() + min(len(self.lanes) * _STAGGER % 1.0, lane.delay)
             lane.obeys = host.obey_robots and options.obey_robots
             if not lane.obeys and host.sitemaps is not True:
                 lane.robots_at = math.inf
