@@ -6,6 +6,7 @@ The time is that of the whole simulated crawl: parsing, relevance, ranking and t
 pages are crawled with a frontier that has been padded with ever more waiting links.
 """
 
+import gc
 import json
 import tempfile
 import time
@@ -13,6 +14,7 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
+from artnet.cli.crawling import YOUNG_OBJECTS
 from artnet.extraction.reading import Reading
 from artnet.focus.guide import Guide
 from artnet.semantics.topic import Topic
@@ -59,6 +61,7 @@ def measure(task: Task, padding: int) -> tuple[int, float, float]:
 
 
 def main() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)  # As `artnet focus` does.
     task = encyclopedia.tasks("tuning")[4]
     print("| Links in the frontier | Pages a CPU second | Ranking alone |\n|--:|--:|--:|")
     for padding in PADDINGS:

@@ -26,7 +26,7 @@ RESCORE_EVERY = 8
 RESCORED = 200
 NOTICEABLE = 0.005
 """A priority that changes by a smaller share is not worth writing again."""
-SAVE_EVERY = 200
+SAVE_EVERY = 400
 
 
 class Evidence(NamedTuple):
@@ -171,7 +171,5 @@ class Guide:
         )
 
     def _save(self) -> None:
-        model = self.strategy.save()
-        self._encode(model)
-        self._store.state.set(MODEL, model)
+        self._store.state.set_json(MODEL, self._encode(self.strategy.save()))
         self.strategy.unsaved = False

@@ -12,11 +12,15 @@ class Values(Section):
         text = self.db.value("SELECT value FROM state WHERE key = ?", (key,))
         return default if text is None else json.loads(text)
 
-    @atomic
     def set(self, key: str, value: Any) -> None:
         """Keep a value under a key."""
+        self.set_json(key, json.dumps(value))
+
+    @atomic
+    def set_json(self, key: str, text: str) -> None:
+        """Keep a value that is already JSON."""
         self.db.rows(
             "INSERT INTO state VALUES (?, ?) "
             "ON CONFLICT (key) DO UPDATE SET value = excluded.value",
-            (key, json.dumps(value)),
+            (key, text),
         )
