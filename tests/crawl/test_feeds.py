@@ -8,7 +8,7 @@ import rdflib
 from rdflib.compare import isomorphic
 
 from support.crawls import Crawl, film, host
-from support.postgresql import free_port
+from support.machine import free_port
 from support.server import Site, html, links, redirect
 
 FORMATS = {"nt": "nt", "nq": "nquads", "ttl": "turtle", "jsonld": "json-ld"}

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from support.crawls import CHALLENGE, Crawl, film, host
-from support.postgresql import free_port
+from support.machine import free_port
 from support.server import Reply, Site, links, redirect
 
 

@@ -1,4 +1,3 @@
-import os
 import shutil
 import threading
 from contextlib import ExitStack, contextmanager
@@ -12,6 +11,7 @@ from artnet.explorer.server import Explorer
 from artnet.explorer.settings import Settings
 from artnet.graph.index.upkeep import Index
 from artnet.store import open_store
+from support.machine import needs
 
 
 @contextmanager
@@ -50,9 +50,7 @@ def client(demo_store):
 @pytest.fixture(scope="module")
 def browser():
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if program is None:
-        end = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        end("the explorer's browser tests need chromium on PATH")
+    needs(program, "chromium on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

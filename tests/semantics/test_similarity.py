@@ -12,6 +12,7 @@ import pytest
 from artnet import similarity
 from artnet.semantics.similarity import group_similarity, match_groups, sense_similarity
 from artnet.semantics.wordnet import wordnet
+from support.machine import needs
 
 BUILDER = Path(__file__).parents[2] / "scripts" / "build_wordnet.py"
 
@@ -38,11 +39,8 @@ def test_a_score_is_the_shared_concepts_information_over_the_greatest():
     )
 
 
-@pytest.mark.skipif(
-    not Path("/usr/share/wordnet/data.noun").exists(),
-    reason="needs Debian's wordnet-base, to compare with NLTK",
-)
 def test_resnik_agrees_with_nltk():
+    needs(Path("/usr/share/wordnet/data.noun").exists(), "Debian's wordnet-base, for NLTK")
     builder = runpy.run_path(str(BUILDER))
     reader, net, chance = builder["DebianWordNet"](), wordnet(), random.Random(7)
     counts = builder["intrinsic_counts"](reader)

@@ -5,7 +5,7 @@ import pytest
 
 from artnet.errors import ArtNetError, InputError
 from artnet.store import open_store
-from support.postgresql import free_port
+from support.machine import free_port
 from support.stores import put
 
 

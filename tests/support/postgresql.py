@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import uuid
@@ -10,16 +9,7 @@ from pathlib import Path
 
 import pytest
 
-
-def missing(what):
-    """Skip a test for want of a program. In CI, which installs them all, fail it."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+from support.machine import free_port, needs
 
 
 class Server:
@@ -54,8 +44,7 @@ def postgresql():
     found = shutil.which("initdb") or max(
         Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
     )
-    if not found:
-        missing("a PostgreSQL server (initdb)")
+    needs(found, "a PostgreSQL server (initdb)")
     with tempfile.TemporaryDirectory(prefix="artnet-pg-") as folder:
         server = Server(Path(found).resolve().parent, Path(folder))
         yield server

@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 
 from support.crawls import until
-from support.postgresql import free_port
+from support.machine import free_port
 
 ROOT = Path(__file__).parents[2]
 PROGRAMS = Path(sys.executable).parent

@@ -13,6 +13,7 @@ import pytest
 from artnet.errors import ArtNetError, InputError
 from artnet.web.fetching import USER_AGENT, load_page
 from artnet.web.limits import Limits
+from support.machine import needs
 from support.server import Reply, redirect
 
 
@@ -114,8 +115,9 @@ def test_the_environments_proxy_is_used(serve, monkeypatch):
     assert proxy.log[0].headers["Proxy-Authorization"] == "Basic YW5uOnNlY3JldA=="
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
 def test_https_needs_a_trusted_certificate(tmp_path, monkeypatch):
+    needs(shutil.which("openssl"), "openssl")
+
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n<title>Safe")

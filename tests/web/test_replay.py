@@ -9,6 +9,7 @@ import pytest
 from artnet.crawl.answers import Answer
 from artnet.crawl.archive import ArchiveWriter
 from artnet.store import open_store
+from support.machine import needs
 from support.server import Reply, links, redirect
 
 NETWORK = """
@@ -109,9 +110,9 @@ def test_a_replay_gives_the_export_of_the_crawls(serve, network, run, cli, tmp_p
     assert len(site.log) == requests
 
 
-@pytest.mark.skipif(not shutil.which("wget"), reason="needs wget")
 @pytest.mark.parametrize("options", [[], ["--no-warc-compression"]])
 def test_an_archive_of_wgets(serve, network, cli, tmp_path, options):
+    needs(shutil.which("wget"), "wget")
     site = untidy_site(serve)
     wget = ["wget", "-qr", "--no-proxy", "--tries=1", "--warc-file=wget", *options, site.url]
     subprocess.run(wget, cwd=tmp_path, timeout=60)
