@@ -100,7 +100,6 @@ def add_words(table: TableWriter, reader: DebianWordNet, ids: dict[Synset, int])
 
 def add_senses(table: TableWriter, synsets: list[Synset]) -> None:
     table.lines("lemmas", ("|".join(s.lemma_names()).replace("_", " ") for s in synsets))
-    table.numbers("instances", (bool(s.instance_hypernyms()) for s in synsets))
     table.numbers("files", (int(s.lexname()) for s in synsets))
 
 

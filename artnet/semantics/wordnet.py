@@ -172,10 +172,6 @@ class WordNet:
                     queue.append(other)
         return distances
 
-    def is_instance(self, sense: int) -> bool:
-        """Tell whether a sense is one named person, place or thing."""
-        return bool(self._instances[sense])
-
     def broad_class(self, sense: int) -> int:
         """Return which of WordNet's 45 broad classes a sense is in: animals, foods and so on."""
         return self._classes[sense]
@@ -282,10 +278,6 @@ class WordNet:
     @cached_property
     def _documents(self) -> "array[int]":
         return self.table.numbers("documents")
-
-    @cached_property
-    def _instances(self) -> "array[int]":
-        return self.table.numbers("instances")
 
     @cached_property
     def _classes(self) -> "array[int]":

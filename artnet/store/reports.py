@@ -13,6 +13,8 @@ from artnet.store.runs import LEASE_SECONDS
 _CHANCE = 0.003
 """A run of misses that is less likely than this by chance alone is reported."""
 _LOSSES = 3
+_ODD_PAGES = 20
+"""A crawl often ends on a few pages that its patterns were not meant for."""
 
 
 class HostProgress(NamedTuple):
@@ -195,4 +197,5 @@ def _dried_up(still_filled: int, readings: int, fills: int, misses: int, losses:
     before = readings - misses
     chance = prod((before - fills + 1 + n) / (before + 2 + n) for n in range(min(misses, 1000)))
     # Pages that lack an optional field come in runs, such as living people with no date of death.
-    return misses >= _LOSSES and chance < (_CHANCE if fills >= 0.9 * before else _CHANCE**3)
+    enough = max(_LOSSES, min(_ODD_PAGES, before / 2))
+    return misses >= enough and chance < (_CHANCE if fills >= 0.9 * before else _CHANCE**3)

@@ -108,12 +108,14 @@ def test_removing_a_host_withdraws_its_triples_and_it_can_come_back(store):
         ("a1 b1 c1 d1 e1 f1 g1 h1 i0 j0 k0 l0", True),
         ("a1 b0 c1 d0 e1 f0 g0 h0 i0 j0 k0 l0", False),
         ("a0 b0 c0 d0", False),
+        pytest.param(" ".join(f"{chr(256 + n)}{n < 100:d}" for n in range(106)), False, id="tail"),
+        pytest.param(" ".join(f"{chr(256 + n)}{n < 100:d}" for n in range(120)), True, id="run"),
     ],
 )
 def test_a_field_that_dries_up_is_noticed(tmp_path, readings, warned):
     with open_store(tmp_path / "s.db", create=True) as store:
         for page, filled in readings.split():
-            put(store, A + page, filled={"name": filled == "1"})
+            put(store, f"{A}{ord(page)}", filled={"name": filled == "1"})
         assert [share.dried_up for share in store.reports.fields()] == [warned]
 
 
