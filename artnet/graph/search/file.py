@@ -56,7 +56,7 @@ class IndexFile:
     def _connected(self, mode: str) -> Iterator[sqlite3.Connection]:
         uri = f"{self.path.absolute().as_uri()}?mode={mode}"
         try:
-            with closing(sqlite3.connect(uri, 60, isolation_level=None, uri=True)) as db:
+            with closing(sqlite3.connect(uri, timeout=60, isolation_level=None, uri=True)) as db:
                 db.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
                 yield db
         except sqlite3.Error as error:
