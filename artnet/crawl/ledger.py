@@ -96,10 +96,9 @@ class Ledger:
         """Return the kind of a page in the store, given the name that it was queued under."""
         if name == SITEMAP.name:
             return SITEMAP if host.sitemaps else None
-        for entity in host.entities:
-            for part in entity.parts:
-                if part.name == name:
-                    return part
+        for part in host.parts:
+            if part.name == name:
+                return part
         with suppress(RefusedError):
             place = self.reader.atlas.locate(url)
             if place.url == url:
@@ -171,7 +170,7 @@ class Ledger:
             )
 
     def _fingerprints(self, host: Host) -> tuple[str, str]:
-        kinds = [*host.entities, *host.sources, *(p for e in host.entities for p in e.parts)]
+        kinds = [*host.entities, *host.sources, *host.parts]
         patterns = [(k.name, [(p.regex.pattern, p.rewrite) for p in k.patterns]) for k in kinds]
         rules = [(kind.revisit, self.reader.fingerprint(host, kind)) for kind in kinds]
         return digest(patterns, host.ignore_parameters), digest(rules, host.seeds, host.sitemaps)

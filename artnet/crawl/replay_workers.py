@@ -140,7 +140,7 @@ def _reported(recipe: Recipe) -> dict[str, int]:
 
 
 def _kind(reader: Reader, host: Host, job: Job) -> Kind:
-    parts = (part for entity in host.entities for part in entity.parts if part.name == job.kind)
+    parts = (part for part in host.parts if part.name == job.kind)
     kind = next(parts, None) or reader.atlas.locate(job.address).kind
     assert kind
     return kind

@@ -18,7 +18,7 @@ class Shares:
         self._steps = {kind.name: 1 / max(kind.weight, 1e-9) for kind in host.entities}
         self._clocks = {name: step / 2 for name, step in self._steps.items()}
         self._now = 0.0
-        parts = [part.name for entity in host.entities for part in entity.parts]
+        parts = [part.name for part in host.parts]
         sitemaps = [SITEMAP.name] if host.sitemaps else []
         # A crawl of ten pages should not begin with a thousand sitemaps.
         self._first, self._last = (parts, sitemaps) if budgeted else (parts + sitemaps, [])

@@ -71,7 +71,7 @@ def place_of(url: str, reader: Reader) -> Place:
         host = whole_site(place.url)
         return Place(place.url, host, host.entities[0])
     path = split_origin(place.url)[1]
-    for part in (part for entity in place.host.entities for part in entity.parts):
+    for part in place.host.parts:
         if any(pattern.regex.fullmatch(path) for pattern in part.patterns):
             return place._replace(kind=part)
     return place

@@ -88,6 +88,11 @@ class Host:
     credentials: tuple[str, str] | None = field(default=None, repr=False)
     """The user and password that were written in ``base_url``."""
 
+    @property
+    def parts(self) -> list[Kind]:
+        """The parts of all its entities."""
+        return [part for entity in self.entities for part in entity.parts]
+
 
 @dataclass(frozen=True)
 class Network:
