@@ -29,8 +29,7 @@ def _lines(run: Run) -> Iterator[str]:
     pages = ", ".join(
         f"{states[state]:,} {word}" for state, word in _STATES.items() if states[state]
     )
-    own = {lane.origin for lane in run.dispatcher.lanes.values()}
-    hosts = [host for host in reports.hosts() if host.origin in own]
+    own, hosts = run.dispatcher.lanes, run.progress()
     due = sum(host.due for host in hosts)
     yield _row("Pages", (pages or "none fetched") + (f"; {due:,} still due" if due else ""))
     if types := reports.types(number):

@@ -18,6 +18,7 @@ from artnet.network.atlas import origin_of
 from artnet.network.model import Network
 from artnet.store import Store, open_store
 from artnet.store.frontier import Frontier
+from artnet.store.reports import HostProgress
 from artnet.store.runs import INTERRUPTED, Runs
 from artnet.web.fetching import USER_AGENT
 
@@ -112,13 +113,16 @@ class Run:
         with suppress(ArtNetError):
             self.resources.close()
 
+    def progress(self) -> list[HostProgress]:
+        """Return how far the store has come with each of this run's hosts."""
+        return [host for host in self.store.reports.hosts() if host.origin in self.dispatcher.lanes]
+
     def judge(self) -> None:
         """Make it an error that the run should have fetched something and could not."""
         lanes = self.dispatcher.lanes.values()
         if self.reason == INTERRUPTED or any(lane.counts["done"] for lane in lanes):
             return
-        own = {lane.origin for lane in lanes}
-        earlier = any(host.done for host in self.store.reports.hosts() if host.origin in own)
+        earlier = any(host.done for host in self.progress())
         if not earlier or any(lane.stopped for lane in lanes):
             self.error = ArtNetError("No page could be fetched.")
 
