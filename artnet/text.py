@@ -31,3 +31,8 @@ def printable(text: str) -> str:
 def without_passwords(text: str) -> str:
     """Mask the password of each URL in the text."""
     return _PASSWORD.sub(lambda found: "***" if found[1] is None else f"{found[1]}:***@", text)
+
+
+def as_message(text: str) -> str:
+    """Return text fit for a message: with no password, and nothing that could steer a terminal."""
+    return printable(without_passwords(text))

@@ -9,7 +9,7 @@ import click
 
 import artnet
 from artnet.errors import ArtNetError, InputError, nearest
-from artnet.text import printable, without_passwords
+from artnet.text import as_message
 
 SECTIONS = {
     "Describe a site": ("learn", "check", "extract", "import-semnet"),
@@ -46,7 +46,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ArtNetError as error:
-            click.echo(f"Error: {printable(without_passwords(str(error)))}", err=True)
+            click.echo(f"Error: {as_message(str(error))}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
         except BrokenPipeError:
             # The reader, such as `head`, has all that it wants.

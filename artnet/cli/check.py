@@ -3,7 +3,7 @@
 import click
 
 from artnet.cli import tables
-from artnet.text import printable, without_passwords
+from artnet.text import as_message
 
 
 @click.command("check")
@@ -31,7 +31,7 @@ def command(names: tuple[str, ...], schema: bool) -> None:
 
     network, warnings = check_network(*names)
     for warning in warnings:
-        click.echo(f"Warning: {printable(without_passwords(warning))}", err=True)
+        click.echo(f"Warning: {as_message(warning)}", err=True)
     rows = [
         (
             host.base_url,

@@ -9,7 +9,7 @@ import click
 
 from artnet.cli import options
 from artnet.errors import ArtNetError, InputError, RefusedError
-from artnet.text import printable, squeeze, without_passwords
+from artnet.text import as_message, squeeze
 
 if TYPE_CHECKING:
     from artnet.extraction.reader import Reader
@@ -88,4 +88,4 @@ def _report(reading: Reading, count: int, reader: Reader) -> None:
     for reason, each in details.items():
         shown = "; ".join(list(dict.fromkeys(filter(None, each)))[:_EXAMPLES])
         lines.append(f"Dropped, {reason} ({len(each)}): {shown}".removesuffix(": "))
-    click.echo(printable(without_passwords("\n".join(lines))), err=True)
+    click.echo(as_message("\n".join(lines)), err=True)

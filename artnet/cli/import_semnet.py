@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from artnet.cli import options
-from artnet.text import printable, without_passwords
+from artnet.text import as_message
 
 
 @click.command("import-semnet")
@@ -38,4 +38,4 @@ def command(paths: tuple[Path, ...], output: Path | None) -> None:
 
 def _list(title: str, lines: list[str]) -> None:
     if lines:
-        click.echo(printable(without_passwords("\n  ".join([title, *lines]))), err=True)
+        click.echo(as_message("\n  ".join([title, *lines])), err=True)

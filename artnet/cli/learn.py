@@ -10,7 +10,7 @@ import click
 
 from artnet.cli import options
 from artnet.errors import ArtNetError, InputError
-from artnet.text import printable, without_passwords
+from artnet.text import as_message
 
 if TYPE_CHECKING:
     from artnet.extraction.learning.examples import Example
@@ -127,4 +127,4 @@ def _from_options(given: dict[str, tuple[str, ...]]) -> tuple[list[Example], Exa
 
 
 def _tell(message: str) -> None:
-    click.echo(printable(without_passwords(message)), err=True)
+    click.echo(as_message(message), err=True)

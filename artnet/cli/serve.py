@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from artnet.cli import options
-from artnet.text import printable, without_passwords
+from artnet.text import as_message
 
 
 @click.command()
@@ -76,7 +76,7 @@ def command(
         location, archive or archive_folder(location), host, names, timeout, max_rows
     )
     explorer = Explorer(settings, port)
-    store = printable(without_passwords(location))
+    store = as_message(location)
     if "://" not in location and not Path(location).expanduser().exists():
         click.echo(f"There is no store at {store} yet.", err=True)
     click.echo(f"Exploring {store} at {explorer.url} until Ctrl+C.", err=True)

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 
 from artnet.crawl.lane import Lane
 from artnet.crawl.scheduler import run_of
-from artnet.text import printable, without_passwords
+from artnet.text import as_message
 
 _MOST_HOSTS = 15
 
@@ -20,7 +20,7 @@ class Screen(logging.Handler):
     """Logs to standard error, above the live table, with nothing that could steer a terminal."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(printable(without_passwords(self.format(record))), file=sys.stderr)
+        print(as_message(self.format(record)), file=sys.stderr)
 
 
 class Progress:

@@ -20,7 +20,7 @@ from artnet.explorer.calls import HTML, Call
 from artnet.explorer.guards import Guards
 from artnet.explorer.holdings import Holdings, NoStoreError, NotReadyError
 from artnet.explorer.views import clicking, entities, overview, queries, search
-from artnet.text import printable, without_passwords
+from artnet.text import as_message
 
 View = Callable[[Call], Response]
 
@@ -135,7 +135,7 @@ def _failure(call: Call, error: Exception) -> Response:
         status, message, headers = 503, str(error), {"Retry-After": "3"}
     else:
         status, message = 400 if isinstance(error, InputError | RefusedError) else 500, str(error)
-    message = printable(without_passwords(message))
+    message = as_message(message)
     wants_page = call.path == "/" or call.preferred(["text/plain", HTML]) == HTML
     if isinstance(error, NoStoreError) and wants_page:
         return call.page("empty.html", message=message)

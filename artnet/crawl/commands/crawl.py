@@ -7,7 +7,7 @@ from scrapy.commands.crawl import Command as ScrapyCrawl
 
 from artnet.crawl.launch import launch
 from artnet.errors import ArtNetError, InputError
-from artnet.text import printable, without_passwords
+from artnet.text import as_message
 
 
 class Command(ScrapyCrawl):
@@ -20,6 +20,6 @@ class Command(ScrapyCrawl):
             if run and run.error:
                 raise run.error
         except ArtNetError as error:
-            print(f"Error: {printable(without_passwords(str(error)))}", file=sys.stderr)
+            print(f"Error: {as_message(str(error))}", file=sys.stderr)
             self.exitcode = 2 if isinstance(error, InputError) else 1
         return None
