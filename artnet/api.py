@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from artnet import store as record
 from artnet.errors import InputError, nearest
+from artnet.export.dumps import export
+from artnet.export.formats import FORMATS, format_for
 from artnet.files import replacing
 from artnet.graph.dataset import Dataset, prefixes
-from artnet.graph.export import export
-from artnet.graph.formats import FORMATS, format_for
 from artnet.rdf.rdflib_terms import to_rdflib, to_rdflib_triple
 
 if TYPE_CHECKING:
@@ -32,8 +32,8 @@ class Store:
 
     def query(self, sparql: str, *, inferred: bool = True) -> list[dict[str, Identifier | None]]:
         """Return the rows that ``artnet query`` prints, as rdflib terms by column."""
-        from artnet.graph.index.upkeep import Index
-        from artnet.graph.sparql import Query, run_query
+        from artnet.graph.sparql.index import Index
+        from artnet.graph.sparql.query import Query, run_query
 
         query, declared = Query(sparql, "query", inferred=inferred), prefixes(self._store)
         answer = Index(self._store).use(lambda snapshot: run_query(snapshot, query, declared))
@@ -48,7 +48,7 @@ class Store:
 
     def search(self, words: str, *, limit: int = 20) -> list[dict[str, Any]]:
         """Return the hits of ``artnet search``, each with ``url``, ``title`` and ``score``."""
-        from artnet.graph.search import SearchIndex
+        from artnet.search import SearchIndex
 
         index = SearchIndex(self._store)
         index.update()

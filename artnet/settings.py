@@ -1,13 +1,13 @@
-"""The Scrapy project's settings. What the spiders need in any project is in crawl/setup.py."""
+"""The Scrapy project's settings. Those for any project are in scrapy_ext/settings.py."""
 
 BOT_NAME = "artnet"
 SPIDER_MODULES = ["artnet.spiders"]
-COMMANDS_MODULE = "artnet.crawl.commands"
+COMMANDS_MODULE = "artnet.scrapy_ext.commands"
 LOG_LEVEL = "INFO"
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = {
-    "nt": "artnet.crawl.exporters.NTriplesExporter",
-    "nq": "artnet.crawl.exporters.NQuadsExporter",
-    "ttl": "artnet.crawl.exporters.TurtleExporter",
-    "jsonld": "artnet.crawl.exporters.JsonLdExporter",
+    "nt": "artnet.scrapy_ext.exporters.NTriplesExporter",
+    "nq": "artnet.scrapy_ext.exporters.NQuadsExporter",
+    "ttl": "artnet.scrapy_ext.exporters.TurtleExporter",
+    "jsonld": "artnet.scrapy_ext.exporters.JsonLdExporter",
 }

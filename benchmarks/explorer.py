@@ -15,8 +15,8 @@ import httpx
 
 from artnet.explorer.server import Explorer
 from artnet.explorer.settings import Settings
-from artnet.graph.index.upkeep import Index
-from artnet.graph.search import SearchIndex
+from artnet.graph.sparql.index import Index
+from artnet.search import SearchIndex
 from artnet.store import open_store
 from benchmarks.large_store import ENTITIES, SHARES, STARS, WORDS, large_store, url_of
 

@@ -16,11 +16,11 @@ from pathlib import Path
 
 from artnet.cli.crawling import YOUNG_OBJECTS
 from artnet.extraction.reading import Reading
-from artnet.focus.guide import Guide
+from artnet.focus.ranker import Ranker
 from artnet.semantics.topic import Topic
 from artnet.store import Store, open_store
 from artnet.store.frontier import Frontier
-from artnet.store.values import Candidate
+from artnet.store.values import FrontierEntry
 from benchmarks import encyclopedia
 from benchmarks.encyclopedia import ORIGIN, Task
 from benchmarks.simulation import crawl
@@ -29,7 +29,7 @@ PAGES = 1_000
 PADDINGS = (0, 20_000, 200_000)
 
 
-class TimedGuide(Guide):
+class TimedRanker(Ranker):
     seconds = 0.0
 
     def visit(self, reading: Reading, urls: Iterable[str]) -> None:
@@ -41,7 +41,7 @@ class TimedGuide(Guide):
 def pad(store: Store, count: int) -> None:
     """Add links that rank below all the real ones, with notes of the usual size."""
     urls = [f"{ORIGIN}/wiki/Filler_{number}.html" for number in range(count)]
-    Frontier(store.db).add([Candidate(url, ORIGIN, "page") for url in urls], None, 9)
+    Frontier(store.db).add([FrontierEntry(url, ORIGIN, "page") for url in urls], None, 9)
     notes = json.dumps(["other", {"words": "x" * 200}])
     store.ranking.rank((url, -0.5 - n / count / 10, notes) for n, url in enumerate(urls))
 
@@ -52,12 +52,12 @@ def measure(task: Task, padding: int) -> tuple[int, float, float]:
         tempfile.TemporaryDirectory() as scratch,
         open_store(Path(scratch) / "store.db", create=True) as store,
     ):
-        guide = TimedGuide(store, Topic(task.description))
+        ranker = TimedRanker(store, Topic(task.description))
         pad(store, padding)
         start = time.process_time()
-        pages = sum(1 for _ in islice(crawl(store, guide, task.seed), PAGES))
+        pages = sum(1 for _ in islice(crawl(store, ranker, task.seed), PAGES))
         seconds = time.process_time() - start
-        return len(store.ranking.best(10**7)), seconds / pages, guide.seconds / pages
+        return len(store.ranking.best(10**7)), seconds / pages, ranker.seconds / pages
 
 
 def main() -> None:

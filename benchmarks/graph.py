@@ -14,12 +14,12 @@ from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
-from artnet.graph.answers import Answer
 from artnet.graph.descriptions import describe
 from artnet.graph.examples import example_queries
-from artnet.graph.index.snapshots import Snapshot
-from artnet.graph.index.upkeep import Index
-from artnet.graph.sparql import Query, run_query
+from artnet.graph.sparql.index import Index
+from artnet.graph.sparql.query import Query, run_query
+from artnet.graph.sparql.results import Answer
+from artnet.graph.sparql.snapshots import Snapshot
 from artnet.rdf.vocabulary import SCHEMA, WN
 from artnet.store import open_store
 from artnet.store.runs import Runs

@@ -134,7 +134,7 @@ def _english(text: str) -> Literal:
 
 
 if __name__ == "__main__":
-    from artnet.graph.index.upkeep import Index
+    from artnet.graph.sparql.index import Index
 
     made = large_store(*map(int, sys.argv[1:]))
     with open_store(made) as opened:

@@ -80,19 +80,19 @@ def pages(folder: Path) -> None:
     """Decoding, parsing, links, fields, tags, embedded data and triples of one page."""
     from artnet.cli.crawling import YOUNG_OBJECTS
     from artnet.crawl.results import of_reading
-    from artnet.extraction.reader import Reader
+    from artnet.extraction.extractor import Extractor
     from artnet.network.loading import load_network
     from artnet.web.page import Page
 
     gc.freeze()
     gc.set_threshold(YOUNG_OBJECTS)  # As in `artnet crawl`.
     origin = "http://large.test"
-    reader = Reader(load_network(_network(folder, [origin])))
+    extractor = Extractor(load_network(_network(folder, [origin])))
 
     def seconds(html: str) -> float:
-        url, host, kind = reader.atlas.locate(f"{origin}/0.html")
+        url, host, kind = extractor.router.locate(f"{origin}/0.html")
         started = time.process_time()
-        of_reading(reader, reader.read_whole(Page(html.encode(), url), host, kind, url))
+        of_reading(extractor, extractor.read_whole(Page(html.encode(), url), host, kind, url))
         return time.process_time() - started
 
     # No link comes twice, in a page or across them, so that no cache helps.

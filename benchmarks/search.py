@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 from artnet.graph.folksonomy import derive
-from artnet.graph.search import SearchIndex
+from artnet.search import SearchIndex
 from artnet.semantics.wordnet import wordnet
 from artnet.store import Store, open_store
 from tests.support.stores import put

@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import mean
 
 from artnet.extraction.reading import Reading
-from artnet.focus.guide import Guide
+from artnet.focus.ranker import Ranker
 from artnet.network.model import whole_site
 from artnet.rdf.terms import Iri
 from artnet.semantics.relevance import judge
@@ -23,7 +23,7 @@ from artnet.store import Store, open_store
 from artnet.store.frontier import Frontier
 from artnet.store.record import Record
 from artnet.store.runs import Runs
-from artnet.store.values import Candidate, Lease, Outcome
+from artnet.store.values import FrontierEntry, Lease, Outcome
 from artnet.web.links import find_links
 from artnet.web.page import Page
 from artnet.web.urls import normalise
@@ -67,28 +67,30 @@ def simulate(
         open_store(Path(scratch) / "store.db", create=True) as store,
     ):
         start = time.process_time()
-        guide = Guide(store, topic, strategy, options, examples)
-        order = crawl(store, guide, task.seed, in_flight)
+        ranker = Ranker(store, topic, strategy, options, examples)
+        order = crawl(store, ranker, task.seed, in_flight)
         fetched = list(islice(order, 1, 1 + (pages or len(task.relevant))))
         return Result(task, fetched, time.process_time() - start)
 
 
-def crawl(store: Store, guide: Guide, seed: str, in_flight: int = IN_FLIGHT) -> Iterator[str]:
+def crawl(store: Store, ranker: Ranker, seed: str, in_flight: int = IN_FLIGHT) -> Iterator[str]:
     """Yield each article as it is requested. Responses come back in the same order."""
     frontier, worker = Frontier(store.db), Runs(store.db).join("simulation", None)
     host = whole_site(f"{ORIGIN}/")
     kind = host.entities[0]
-    frontier.add([Candidate(normalise(encyclopedia.address(seed)), ORIGIN, kind.name)], None, 0)
+    frontier.add([FrontierEntry(normalise(encyclopedia.address(seed)), ORIGIN, kind.name)], None, 0)
 
     def read(lease: Lease) -> None:
         if page := encyclopedia.page(lease.url):
             links = [replace(link, url=normalise(link.url)) for link in find_links(page, [])]
             reading = Reading(lease.url, page, host, kind, links=links)
             reading.address = lease.url
-            reading.relevance = judge(page, [], Iri(lease.url), guide.strategy.topic).relevance
+            reading.relevance = judge(page, [], Iri(lease.url), ranker.strategy.topic).relevance
             urls = [link.url for link in links]
-            frontier.add([Candidate(u, ORIGIN, kind.name) for u in urls], lease.id, lease.depth + 1)
-            guide.visit(reading, urls)
+            frontier.add(
+                [FrontierEntry(u, ORIGIN, kind.name) for u in urls], lease.id, lease.depth + 1
+            )
+            ranker.visit(reading, urls)
         Record(store.db).settle(lease, worker.id, worker.run, Outcome("done", revisit=1e9))
 
     flying: deque[Lease] = deque()

@@ -10,12 +10,12 @@ import sys
 import time
 
 from artnet.drops import Drop
-from artnet.extraction.statements import Standing, Statement
+from artnet.extraction.statements import Precedence, Statement
 from artnet.store import open_store
 from artnet.store.frontier import Frontier
 from artnet.store.record import Record
 from artnet.store.runs import Runs
-from artnet.store.values import Candidate, Content, Outcome
+from artnet.store.values import Content, FrontierEntry, Outcome
 
 ORIGIN = "https://films.example"
 
@@ -30,7 +30,7 @@ def outcome(number: int, links: list[str]) -> Outcome:
         *(f"<{u}>" for u in links[:6]),
     ]
     statements = [
-        Statement(f"<{url(number)}>", f"<http://schema.org/property{n}>", value, Standing.OWN)
+        Statement(f"<{url(number)}>", f"<http://schema.org/property{n}>", value, Precedence.OWN)
         for n, value in enumerate(values)
     ]
     content = Content(
@@ -48,12 +48,15 @@ def main(location: str, pages: int = 20_000) -> None:
     with open_store(location, create=True) as store:
         db, host = store.db, store.hosts.id(ORIGIN)
         frontier, record, worker = Frontier(db), Record(db), Runs(db).join("sizing", None)
-        frontier.add([Candidate(url(0), ORIGIN, "film")], None, 0)
+        frontier.add([FrontierEntry(url(0), ORIGIN, "film")], None, 0)
         cpu = time.process_time()
         for number in range(pages):
             lease = frontier.lease(worker, host, "film")
             links = [url(number + 1), *(url(chance.randint(0, number)) for _ in range(49))]
-            said, found = outcome(number, links), [Candidate(u, ORIGIN, "film") for u in links[:10]]
+            said, found = (
+                outcome(number, links),
+                [FrontierEntry(u, ORIGIN, "film") for u in links[:10]],
+            )
 
             def commit(lease=lease, said=said, found=found):
                 record.settle(lease, worker.id, worker.run, said)

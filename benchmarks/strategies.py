@@ -13,8 +13,8 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
+from artnet.analysis.plots import line_plot
 from artnet.focus import STRATEGIES
-from artnet.plots import line_plot
 from artnet.semantics.topic import Topic
 from benchmarks import encyclopedia
 from benchmarks.encyclopedia import Task

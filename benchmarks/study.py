@@ -10,9 +10,9 @@ from itertools import product
 from pathlib import Path
 from statistics import mean
 
-from artnet.focus.classifier import METHODS, WEIGHTS
-from artnet.focus.study.classification import Classification
-from artnet.focus.study.clustering import cluster
+from artnet.analysis.classification import Classification
+from artnet.analysis.clustering import cluster
+from artnet.focus.models.classifier import METHODS, WEIGHTS
 from artnet.store import Store, open_store
 from artnet.web.links import find_links
 from artnet.web.urls import normalise

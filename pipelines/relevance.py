@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from itemadapter import ItemAdapter
 
-from artnet.crawl.items import link_fields, page_of, put, values_of
-from artnet.extraction.reader import Reader
+from artnet.extraction.extractor import Extractor
 from artnet.extraction.reading import Reading
+from artnet.scrapy_ext.items import link_fields, page_of, put, values_of
 
 from .step import Step
 
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 class RelevancePipeline(Step):
     """Sets ``relevance`` to how well an item's text and ``html`` fit ``ARTNET_TOPIC``."""
 
-    def _on_reading(self, reader: Reader, reading: Reading) -> None:
-        reader.judge(reading)
+    def _on_reading(self, extractor: Extractor, reading: Reading) -> None:
+        extractor.score_relevance(reading)
 
     def _on_item(self, item: ItemAdapter) -> None:
         if self._topic is not None:

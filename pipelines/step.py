@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 
 from artnet.drops import Drop
 from artnet.errors import RefusedError
-from artnet.extraction.reader import Reader
+from artnet.extraction.extractor import Extractor
 from artnet.extraction.reading import Reading
 
 
@@ -25,7 +25,7 @@ class Step(ABC):
 
     def process_item(self, item: Any) -> Any:
         if isinstance(item, Reading):
-            self._on_reading(self._crawler.spider.artnet_run.reader, item)  # type: ignore[union-attr]
+            self._on_reading(self._crawler.spider.artnet_run.extractor, item)  # type: ignore[union-attr]
         else:
             try:
                 self._on_item(ItemAdapter(item))
@@ -34,7 +34,7 @@ class Step(ABC):
         return item
 
     @abstractmethod
-    def _on_reading(self, reader: Reader, reading: Reading) -> None: ...
+    def _on_reading(self, extractor: Extractor, reading: Reading) -> None: ...
 
     @abstractmethod
     def _on_item(self, item: ItemAdapter) -> None: ...

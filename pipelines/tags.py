@@ -2,10 +2,10 @@
 
 from itemadapter import ItemAdapter
 
-from artnet.crawl.items import page_of, put, values_of
-from artnet.extraction.reader import Reader
+from artnet.extraction.extractor import Extractor
 from artnet.extraction.reading import Reading
 from artnet.extraction.tags import clean_tags, find_tags
+from artnet.scrapy_ext.items import page_of, put, values_of
 
 from .step import Step
 
@@ -13,8 +13,8 @@ from .step import Step
 class TagsPipeline(Step):
     """Cleans ``tags``, or fills it from ``html``. ``ARTNET_STOP_TAGS`` are left out."""
 
-    def _on_reading(self, reader: Reader, reading: Reading) -> None:
-        reader.tag(reading)
+    def _on_reading(self, extractor: Extractor, reading: Reading) -> None:
+        extractor.tag(reading)
 
     def _on_item(self, item: ItemAdapter) -> None:
         labels = [str(label) for label in values_of(item.get("tags"))]

@@ -4,12 +4,12 @@ from contextlib import ExitStack
 
 from itemadapter import ItemAdapter
 
-from artnet.crawl.depot import Depot, open_depot
-from artnet.crawl.items import ItemTerms
+from artnet.crawl.item_writer import ItemWriter, open_item_writer
 from artnet.drops import Drop
-from artnet.extraction.reader import Reader
+from artnet.extraction.extractor import Extractor
 from artnet.extraction.reading import Reading
 from artnet.rdf.terms import Iri
+from artnet.scrapy_ext.items import ItemTerms
 
 from .step import Step
 
@@ -20,27 +20,27 @@ class TriplesPipeline(Step):
     A reading is committed when it leaves the last pipeline, with its links and its page's state.
     """
 
-    _depot: Depot | None = None
+    _writer: ItemWriter | None = None
 
     def open_spider(self) -> None:
         self._resources = ExitStack()
         self._terms = ItemTerms(self._crawler.settings)
         location = self._crawler.settings.get("ARTNET_STORE")
         if location and not hasattr(self._crawler.spider, "artnet_run"):
-            self._depot = self._resources.enter_context(open_depot(location))
+            self._writer = self._resources.enter_context(open_item_writer(location))
 
     def close_spider(self) -> None:
         self._resources.close()
 
-    def _on_reading(self, reader: Reader, reading: Reading) -> None:
-        reader.state(reading)
+    def _on_reading(self, extractor: Extractor, reading: Reading) -> None:
+        extractor.to_triples(reading)
 
     def _on_item(self, item: ItemAdapter) -> None:
-        if self._depot is not None:
+        if self._writer is not None:
             drops: list[Drop] = []
             subject, statements = self._terms.statements(item.item, drops)
             if isinstance(subject, Iri):
-                self._depot.keep(subject, statements, drops)
+                self._writer.keep(subject, statements, drops)
             else:
                 drops.append(Drop("item with no url"))
             self._count(drops)

@@ -2,11 +2,11 @@
 
 from itemadapter import ItemAdapter
 
-from artnet.crawl.items import link_fields, put, url_of, values_of
 from artnet.drops import Drop
 from artnet.errors import RefusedError
-from artnet.extraction.reader import Reader
+from artnet.extraction.extractor import Extractor
 from artnet.extraction.reading import Reading
+from artnet.scrapy_ext.items import link_fields, put, url_of, values_of
 from artnet.web.urls import normalise
 
 from .step import Step
@@ -15,8 +15,8 @@ from .step import Step
 class UrlsPipeline(Step):
     """Normalises ``url``, ``links`` and the fields in ``ARTNET_LINK_FIELDS``."""
 
-    def _on_reading(self, reader: Reader, reading: Reading) -> None:
-        reader.normalise(reading)
+    def _on_reading(self, extractor: Extractor, reading: Reading) -> None:
+        extractor.normalise(reading)
 
     def _on_item(self, item: ItemAdapter) -> None:
         base = url_of(item)

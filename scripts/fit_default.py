@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from artnet.focus.default import Clues
-from artnet.focus.guide import Guide, read_evidence
+from artnet.focus.ranker import Ranker, read_evidence
+from artnet.focus.strategies.default import Features
 from artnet.semantics.topic import Topic
 from artnet.store import open_store
 from artnet.web.links import find_links
@@ -41,28 +41,30 @@ def samples(task: Task, seed: str, chance: random.Random) -> Iterator[tuple[floa
         tempfile.TemporaryDirectory() as scratch,
         open_store(Path(scratch) / "store.db", create=True) as store,
     ):
-        guide = Guide(store, Topic(task.description))
+        ranker = Ranker(store, Topic(task.description))
         seen = {seed}
-        for count, article in enumerate(islice(crawl(store, guide, seed), len(task.relevant))):
+        for count, article in enumerate(islice(crawl(store, ranker, seed), len(task.relevant))):
             waiting = store.ranking.best(10_000) if count % SAMPLE_EVERY == 1 else []
             some = chance.sample(waiting[:200], min(20, len(waiting)))
             some += chance.sample(waiting, min(20, len(waiting)))
             for url, _, text in waiting[:40] + some:
                 name = encyclopedia.article(url)
                 leads_on = min(3, len(targets(name) & task.relevant - seen)) / 3
-                clues = guide.strategy.clues(read_evidence(text, guide.plan).notes)
-                yield len(task.relevant) ** -0.5, name in task.relevant, leads_on, *clues
+                features = ranker.strategy.features(read_evidence(text, ranker.plan).notes)
+                yield len(task.relevant) ** -0.5, name in task.relevant, leads_on, *features
             seen |= targets(article)
 
 
-def fit(clues: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> Clues:
+def fit(features: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> Features:
     """A label between 0 and 1 counts for both sides, in proportion."""
     model = LogisticRegression(C=0.05, fit_intercept=False, solver="newton-cholesky")
     sides = np.repeat([1, 0], len(labels))
     model.fit(
-        np.vstack([clues, clues]), sides, np.hstack([weights * labels, weights * (1 - labels)])
+        np.vstack([features, features]),
+        sides,
+        np.hstack([weights * labels, weights * (1 - labels)]),
     )
-    return Clues(*model.coef_[0].round(2).tolist())
+    return Features(*model.coef_[0].round(2).tolist())
 
 
 def main() -> None:
@@ -72,9 +74,9 @@ def main() -> None:
         others = chance.sample([name for name in starts if name not in task.relevant], SEEDS - 1)
         rows += (row for seed in (task.seed, *others) for row in samples(task, seed, chance))
     table = np.array(rows, float)
-    weights, clues = table[:, 0] / table[:, 0].mean(), table[:, 3:]
-    print("ON_TOPIC =", fit(clues, table[:, 1], weights))
-    print("LEADS_ON =", fit(clues, table[:, 2], weights))
+    weights, features = table[:, 0] / table[:, 0].mean(), table[:, 3:]
+    print("ON_TOPIC =", fit(features, table[:, 1], weights))
+    print("LEADS_ON =", fit(features, table[:, 2], weights))
 
 
 if __name__ == "__main__":

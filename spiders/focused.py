@@ -12,16 +12,16 @@ from scrapy.crawler import Crawler
 from artnet.crawl.options import Options
 from artnet.crawl.run import Run
 from artnet.errors import InputError
-from artnet.extraction.reader import Reader
-from artnet.network.atlas import origin_of, site_of
+from artnet.extraction.extractor import Extractor
 from artnet.network.loading import load_network
 from artnet.network.model import Host, Network
+from artnet.network.router import origin_of, site_of
 from artnet.web.fetching import USER_AGENT, load_page
 
 from .network import NetworkSpider
 
 if TYPE_CHECKING:
-    from artnet.focus.guide import Guide
+    from artnet.focus.ranker import Ranker
     from artnet.semantics.topic import Topic
     from artnet.store import Store
 
@@ -48,7 +48,7 @@ class FocusedSpider(NetworkSpider):
     """The strategy's, each as ``KEY=VALUE``."""
     mediawiki: str | None = None
     searxng: str | None = None
-    _guide: "Guide"
+    _ranker: "Ranker"
     _closing: "asyncio.Future[None] | None" = None
 
     @classmethod
@@ -59,7 +59,7 @@ class FocusedSpider(NetworkSpider):
 
     def _open(self, options: Options) -> Run:
         from artnet.focus import find_strategy, read_options
-        from artnet.focus.guide import Guide
+        from artnet.focus.ranker import Ranker
         from artnet.semantics.topic import Topic, load_topic
 
         if self._argument("network"):
@@ -79,13 +79,13 @@ class FocusedSpider(NetworkSpider):
 
         seeds = sum(len(host.seeds) for host in network.hosts)
 
-        def guide(store: "Store") -> Guide:
-            self._guide = Guide(
+        def ranker(store: "Store") -> Ranker:
+            self._ranker = Ranker(
                 store, topic or Topic("page"), options.strategy, settings, examples, seeds=seeds
             )
-            return self._guide
+            return self._ranker
 
-        return Run(Reader(network, topic), options, guide)
+        return Run(Extractor(network, topic), options, ranker)
 
     def _network(self, topic: "Topic | None", syntaxes: tuple[str, ...], agent: str) -> Network:
         seeds = [*self._list("seeds", _BETWEEN_URLS), *self._search(topic, agent)]
@@ -124,7 +124,7 @@ class FocusedSpider(NetworkSpider):
     def _stop_if_finished(self) -> None:
         if (
             not self._closing
-            and self._guide.strategy.finished()
+            and self._ranker.strategy.finished()
             and (engine := self.crawler.engine)
         ):
             self._closing = asyncio.ensure_future(engine.close_spider_async(reason=FOUND_ALL))

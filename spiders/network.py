@@ -9,16 +9,16 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
-from artnet.crawl.courier import READING
 from artnet.crawl.options import NAMES, Options
 from artnet.crawl.report import report
 from artnet.crawl.run import Run
-from artnet.crawl.setup import chosen, configure
 from artnet.errors import InputError, nearest
-from artnet.extraction.reader import Reader
+from artnet.extraction.extractor import Extractor
 from artnet.extraction.reading import Reading
 from artnet.network.loading import load_network, parse_network
 from artnet.network.model import Network
+from artnet.scrapy_ext.requests import READING
+from artnet.scrapy_ext.settings import chosen, configure
 
 
 class NetworkSpider(Spider):
@@ -63,16 +63,16 @@ class NetworkSpider(Spider):
         yield response.meta[READING]
 
     def _open(self, options: Options) -> Run:
-        reader = Reader(options.applied_to(self._load()))
-        topic = reader.topic
+        extractor = Extractor(options.applied_to(self._load()))
+        topic = extractor.topic
         if options.topic is None or topic is None:
             if options.threshold is not None or options.strategy != Options.strategy:
                 raise InputError("A strategy and a threshold order links by a topic. Give one.")
-            return Run(reader, options)
-        from artnet.focus.guide import Guide
+            return Run(extractor, options)
+        from artnet.focus.ranker import Ranker
 
-        seeds = sum(len(host.seeds) for host in reader.network.hosts)
-        return Run(reader, options, lambda s: Guide(s, topic, options.strategy, seeds=seeds))
+        seeds = sum(len(host.seeds) for host in extractor.network.hosts)
+        return Run(extractor, options, lambda s: Ranker(s, topic, options.strategy, seeds=seeds))
 
     def _load(self) -> Network:
         network = self._argument("network")

@@ -6,7 +6,7 @@ import click
 
 from artnet.cli import options, tables
 from artnet.files import replacing
-from artnet.focus.classifier import METHODS, WEIGHTS
+from artnet.focus.models.classifier import METHODS, WEIGHTS
 
 
 @click.command("classify")
@@ -44,7 +44,7 @@ def command(
     \b
       artnet classify examples.csv --triples types.nt
     """
-    from artnet.focus.study.classification import Classification
+    from artnet.analysis.classification import Classification
     from artnet.rdf.ntriples import encode
     from artnet.store import open_store
 

@@ -29,7 +29,7 @@ def command(location: str, count: int | None, topic: str | None, form: str) -> N
       artnet cluster --clusters 8
       artnet cluster --topic birds.ttl --format csv
     """
-    from artnet.focus.study.clustering import cluster
+    from artnet.analysis.clustering import cluster
     from artnet.rdf.vocabulary import shorten
     from artnet.semantics.topic import load_topic
     from artnet.store import open_store

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from artnet.cli import options
-from artnet.graph.formats import format_for
+from artnet.export.formats import format_for
 
 if TYPE_CHECKING:
     from artnet.crawl.run import Run
@@ -55,7 +55,7 @@ def crawl(
     form = output and format_for(output)
     options.check_output(output, location)
     with _abrupt_start():
-        from artnet.crawl.launch import launch_alone
+        from artnet.scrapy_ext.launch import launch_alone
         from artnet.store.runs import INTERRUPTED
 
         run = launch_alone(spider, {**arguments, "store": location}, verbose=verbose)
@@ -72,7 +72,7 @@ def crawl(
 
 def write_store(location: str, output: Path | None, form: str) -> None:
     """Write the whole store where ``-o`` says, as the last line of a report."""
-    from artnet.graph.export import export
+    from artnet.export.dumps import export
     from artnet.store import open_store
 
     with open_store(location) as store, options.writing(output) as file:

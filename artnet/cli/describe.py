@@ -13,7 +13,7 @@ from artnet.text import printable
 
 if TYPE_CHECKING:
     from artnet.graph.descriptions import Description, Said
-    from artnet.graph.index.snapshots import Snapshot
+    from artnet.graph.sparql.snapshots import Snapshot
     from artnet.store import Store
 
 _MOST = 5
@@ -45,7 +45,7 @@ def command(words: tuple[str, ...], location: str, form: str, limit: int) -> Non
     """
     from artnet.graph.dataset import prefixes
     from artnet.graph.descriptions import describe
-    from artnet.graph.index.upkeep import Index
+    from artnet.graph.sparql.index import Index
     from artnet.store import open_store
 
     def read(snapshot: "Snapshot") -> list["Description"]:
@@ -98,7 +98,7 @@ def _statements(entity: "Description") -> list["Said"]:
 
 
 def _as_row(said: "Said") -> tuple[str, str, str, tuple[str, ...], tuple[str, ...]]:
-    from artnet.graph.terms import text_of
+    from artnet.rdf.encoded import text_of
 
     subject, predicate, value = map(text_of, said.triple)
     return subject, predicate, value, said.sources, said.reasons

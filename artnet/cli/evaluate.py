@@ -34,8 +34,8 @@ def command(relevant: str, location: str, threshold: float, plot: Path | None, f
     \b
       artnet evaluate birds.txt --plot harvest.svg
     """
+    from artnet.analysis.evaluation import evaluate
     from artnet.errors import InputError
-    from artnet.focus.study.evaluation import evaluate
     from artnet.store import open_store
 
     if plot and plot.suffix.lower() != ".svg":

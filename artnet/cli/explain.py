@@ -10,7 +10,7 @@ from artnet.rdf.vocabulary import shorten
 from artnet.text import printable
 
 if TYPE_CHECKING:
-    from artnet.focus.explanation import Explanation
+    from artnet.analysis.explanation import Explanation
     from artnet.store import Store
 
 _COLUMNS = ("relevance", "url", "title", "depth")
@@ -45,7 +45,7 @@ def command(url: str | None, location: str, form: str) -> None:
         if url is None:
             _list(store, form)
             return
-        from artnet.focus.explanation import explain
+        from artnet.analysis.explanation import explain
 
         found = explain(store, url)
     {"table": _show, "json": _show_json, "owl": _show_owl}[form](found)
@@ -111,8 +111,8 @@ def _show_json(found: "Explanation") -> None:
 
 
 def _show_owl(found: "Explanation") -> None:
-    from artnet.graph.syntaxes import serialise
     from artnet.rdf.ntriples import Triple, encode
+    from artnet.rdf.syntaxes import serialise
     from artnet.rdf.terms import Iri
     from artnet.semantics.ontology_writing import related_concepts
 

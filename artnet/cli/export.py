@@ -7,7 +7,7 @@ import click
 
 from artnet.cli import options
 from artnet.errors import InputError
-from artnet.graph.formats import FORMATS, SHEETS, format_for
+from artnet.export.formats import FORMATS, SHEETS, format_for
 
 
 @click.command()
@@ -51,8 +51,8 @@ def command(
       artnet export --inferred --format ttl
       artnet export --changes-since 7d -o week.rdfp
     """
-    from artnet.graph.changes import parse_moment, write_changes
-    from artnet.graph.export import export
+    from artnet.export.dumps import export
+    from artnet.export.patches import parse_moment, write_changes
     from artnet.store import open_store
 
     patch = since is not None

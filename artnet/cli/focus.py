@@ -11,7 +11,7 @@ from artnet.errors import InputError
 from artnet.focus import STRATEGIES
 
 if TYPE_CHECKING:
-    from artnet.focus.guide import Guide
+    from artnet.focus.ranker import Ranker
     from artnet.focus.strategy import Strategy
 
 
@@ -70,7 +70,7 @@ def command(learnt: Path | None, form: str, **given: Any) -> None:
     if learnt and learnt.suffix.lower() not in (".ttl", ".nt", ".jsonld"):
         raise InputError(f"{learnt}: end the name of --learnt with .ttl, .nt or .jsonld.")
     run = crawl("artnet.spiders.focused.FocusedSpider", **given)
-    strategy = cast("Guide", run.ledger.guide).strategy
+    strategy = cast("Ranker", run.recorder.ranker).strategy
     if learnt:
         _write_learnt(strategy, learnt)
     if rows := strategy.report():
@@ -90,8 +90,8 @@ def _spare_the_topic(target: Path | None, topic: str | None) -> None:
 
 def _write_learnt(strategy: "Strategy", path: Path) -> None:
     from artnet.files import replacing
-    from artnet.graph.syntaxes import serialise
     from artnet.rdf.ntriples import Triple, encode
+    from artnet.rdf.syntaxes import serialise
     from artnet.semantics.ontology_writing import learnt_ontology
 
     learnt = strategy.learnt()

@@ -64,7 +64,7 @@ def remove(host: str, location: str, yes: bool) -> None:
 @contextmanager
 def _chosen(location: str, name: str, question: str | None) -> Iterator[tuple["Store", int, str]]:
     """Yield the host that the user means and has confirmed, with no crawl at work."""
-    from artnet.network.atlas import site_of
+    from artnet.network.router import site_of
     from artnet.store import open_store
     from artnet.web.urls import normalise, split_origin
 

@@ -2,7 +2,7 @@
 
 import click
 
-from artnet.graph.search import SearchIndex
+from artnet.search import SearchIndex
 from artnet.store import Store
 
 

@@ -33,8 +33,8 @@ def command(
       artnet publish http://localhost:7878/store
       artnet publish http://localhost:7878/store --graph urn:films --replace
     """
+    from artnet.export.publish import Endpoint
     from artnet.graph.dataset import Dataset
-    from artnet.graph.publish import Endpoint
     from artnet.rdf.ntriples import encode
     from artnet.rdf.terms import Iri
     from artnet.store import open_store

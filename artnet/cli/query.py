@@ -19,7 +19,7 @@ from artnet.rdf.vocabulary import shorten
 from artnet.text import printable, squeeze
 
 if TYPE_CHECKING:
-    from artnet.graph.answers import Answer
+    from artnet.graph.sparql.results import Answer
 
 _GRAPH_FORMATS = {
     "nt": "application/n-triples",
@@ -60,8 +60,8 @@ def command(source: str, location: str, form: str, asserted: bool, timeout: floa
       artnet query 9-lexicon --format csv > lexicon.csv
     """
     from artnet.graph.dataset import prefixes
-    from artnet.graph.index.upkeep import Index
-    from artnet.graph.sparql import Query, run_query
+    from artnet.graph.sparql.index import Index
+    from artnet.graph.sparql.query import Query, run_query
     from artnet.store import open_store
 
     query = Query(*_read(source), inferred=not asserted, seconds=timeout)

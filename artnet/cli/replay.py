@@ -12,7 +12,7 @@ import click
 from artnet.cli import options
 from artnet.cli.crawling import INTERRUPTED_STATUS, YOUNG_OBJECTS, write_store
 from artnet.errors import InputError
-from artnet.graph.formats import format_for
+from artnet.export.formats import format_for
 from artnet.text import printable
 
 
@@ -47,11 +47,11 @@ def command(
       artnet replay films.yaml wget.warc.gz --store new.db
     """
     gc.set_threshold(YOUNG_OBJECTS)
+    from artnet.archive.replay import replayed
+    from artnet.archive.warc import find_files
+    from artnet.archive.workers import Recipe, cores
     from artnet.crawl.options import Options
-    from artnet.crawl.replay import replayed
-    from artnet.crawl.replay_workers import Recipe, cores
     from artnet.crawl.report import report
-    from artnet.web.warc import find_files
 
     form = output and format_for(output)
     networks = tuple(name for name in names if not _is_archive(name))
@@ -76,7 +76,7 @@ def _is_archive(name: str) -> bool:
 
 
 def _own(location: str) -> Path:
-    from artnet.crawl.archive import archive_folder
+    from artnet.archive.writing import archive_folder
 
     folder = archive_folder(location)
     if not folder.is_dir():

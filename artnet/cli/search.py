@@ -11,8 +11,8 @@ from artnet.errors import InputError, nearest
 from artnet.text import printable
 
 if TYPE_CHECKING:
-    from artnet.graph.search import Weights
-    from artnet.graph.search.finding import Hit
+    from artnet.search import Weights
+    from artnet.search.finding import Hit
 
 
 class _Search(click.Command):
@@ -89,7 +89,7 @@ def command(
 
 
 def _weights(settings: tuple[str, ...]) -> "Weights":
-    from artnet.graph.search import Weights
+    from artnet.search import Weights
 
     known, chosen = vars(Weights()), {}
     for setting in settings:

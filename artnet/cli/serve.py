@@ -68,7 +68,7 @@ def command(
 
     It changes nothing, and follows a crawl that is running or starts later.
     """
-    from artnet.crawl.archive import archive_folder
+    from artnet.archive.writing import archive_folder
     from artnet.explorer.server import Explorer
     from artnet.explorer.settings import Settings
 

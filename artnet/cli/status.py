@@ -10,7 +10,7 @@ from artnet.cli.tables import print_json, print_table, table
 from artnet.text import printable
 
 if TYPE_CHECKING:
-    from artnet.store.reports import Reports, Run
+    from artnet.store.reports import Reports, RunSummary
 
 _SOME, _ALL = 10, 2**31
 
@@ -76,7 +76,7 @@ def _print_tables(reports: "Reports", whole: bool) -> None:
             click.echo(f"\n{printable(share.warning)}")
 
 
-def _latest(run: "Run | None") -> str:
+def _latest(run: "RunSummary | None") -> str:
     if run is None:
         return "Nothing has been crawled yet."
     since = f"{datetime.fromtimestamp(run.started_at):%Y-%m-%d %H:%M}"

@@ -10,8 +10,8 @@ from artnet.errors import InputError
 from artnet.rdf.vocabulary import shorten
 
 if TYPE_CHECKING:
-    from artnet.graph.search import SearchIndex
-    from artnet.graph.search.browsing import TagReport
+    from artnet.search import SearchIndex
+    from artnet.search.browsing import TagReport
 
 
 @click.command("tags")

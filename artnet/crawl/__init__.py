@@ -1,1 +1,1 @@
-"""The parts that plug into Scrapy."""
+"""The logic of a crawl, in plain Python: scheduling, responses and recording."""

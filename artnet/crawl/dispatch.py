@@ -8,14 +8,14 @@ from time import monotonic
 
 from artnet.crawl import results
 from artnet.crawl.choosing import Chooser
-from artnet.crawl.lane import Lane, Trip
-from artnet.crawl.ledger import Ledger
 from artnet.crawl.options import Options
+from artnet.crawl.recorder import Recorder
 from artnet.crawl.results import Result
 from artnet.crawl.shares import Shares
+from artnet.crawl.slots import FetchTask, HostSlot
 from artnet.extraction.reading import Reading
-from artnet.network.atlas import SEED, origin_of, site_of
 from artnet.network.model import Host
+from artnet.network.router import SEED, origin_of, site_of
 from artnet.store.runs import Runs
 from artnet.store.values import Content, Lease
 from artnet.web.urls import split_origin
@@ -32,82 +32,82 @@ _WORTH_TELLING = 30.0
 
 
 class Dispatcher:
-    def __init__(self, ledger: Ledger, options: Options) -> None:
-        self.ledger = ledger
+    def __init__(self, recorder: Recorder, options: Options) -> None:
+        self.recorder = recorder
         self.options = options
-        self.lanes: dict[str, Lane] = {}
+        self.slots: dict[str, HostSlot] = {}
         self.held: dict[int, Lease] = {}
         """The leases of all trips, by their page's id."""
         self.flying = 0
-        self._chooser = Chooser(ledger, options)
-        self._store = ledger.store
-        self._runs = Runs(ledger.store.db)
-        self._awake: dict[Lane, None] = {}
-        self._alarms: list[tuple[float, int, Lane]] = []
-        self._alarm_of: dict[Lane, float] = {}
+        self._chooser = Chooser(recorder, options)
+        self._store = recorder.store
+        self._runs = Runs(recorder.store.db)
+        self._awake: dict[HostSlot, None] = {}
+        self._alarms: list[tuple[float, int, HostSlot]] = []
+        self._alarm_of: dict[HostSlot, float] = {}
         self._order = count()
         self._last_host = 0
 
     def refresh(self) -> None:
         """Look afresh at the hosts and the frontier, which other workers may have changed."""
         self._chooser.check_budget()
-        for number, host in self.ledger.hosts(self._last_host).items():
+        for number, host in self.recorder.hosts(self._last_host).items():
             self._last_host = number
-            self.lane(host)
-        for lane in self.lanes.values():
-            lane.empty.clear()
-            self.wake(lane)
+            self.slot(host)
+        for slot in self.slots.values():
+            slot.empty.clear()
+            self.wake(slot)
 
-    def lane(self, host: Host) -> Lane:
+    def slot(self, host: Host) -> HostSlot:
         """Return a host's lane, opening it if need be."""
         origin, options = origin_of(host), self.options
-        if origin not in self.lanes:
+        if origin not in self.slots:
             number = self._store.hosts.id(origin)
             delay = host.delay if options.delay is None else options.delay
-            lane = self.lanes[origin] = Lane(
+            slot = self.slots[origin] = HostSlot(
                 host,
                 number,
-                max(delay, self.ledger.reader.network.min_delay),
+                max(delay, self.recorder.extractor.network.min_delay),
                 # Each page read sharpens a strategy's choice of the next.
-                host.concurrency or options.concurrency or (1 if self.ledger.guide else None),
+                host.concurrency or options.concurrency or (1 if self.recorder.ranker else None),
                 Shares(host, budgeted=options.pages is not None),
             )
             # Hosts that start together stay in step, and each would wait for all the others' pages.
-            lane.ready_at = monotonic() + min(len(self.lanes) * _STAGGER % 1.0, lane.delay)
-            lane.obeys = host.obey_robots and options.obey_robots
-            if not lane.obeys and host.sitemaps is not True:
-                lane.robots_at = math.inf
+            slot.ready_at = monotonic() + min(len(self.slots) * _STAGGER % 1.0, slot.delay)
+            slot.obeys = host.obey_robots and options.obey_robots
+            if not slot.obeys and host.sitemaps is not True:
+                slot.robots_at = math.inf
             self._store.hosts.mark_stopped(number, None)
-            self.rest(lane, self._store.hosts.wait(number), "an earlier run was asked to wait")
-        return self.lanes[origin]
+            self.rest(slot, self._store.hosts.wait(number), "an earlier run was asked to wait")
+        return self.slots[origin]
 
-    def wake(self, lane: Lane) -> None:
+    def wake(self, slot: HostSlot) -> None:
         """Have a lane asked for a trip again."""
-        self._awake[lane] = None
+        self._awake[slot] = None
 
-    def next_trip(self) -> Trip | None:
+    def next_task(self) -> FetchTask | None:
         """Return a trip whose request may be sent now."""
         now = monotonic()
         while self._alarms and self._alarms[0][0] <= now:
-            at, _, lane = heapq.heappop(self._alarms)
-            if self._alarm_of.get(lane) == at:
-                del self._alarm_of[lane]
-                self.wake(lane)
+            at, _, slot = heapq.heappop(self._alarms)
+            if self._alarm_of.get(slot) == at:
+                del self._alarm_of[slot]
+                self.wake(slot)
         while self._awake and self.flying < (self.options.concurrency or math.inf):
-            lane = self._next_lane()
-            del self._awake[lane]
-            found = self._poll(lane, now)
-            if isinstance(found, Trip):
+            slot = self._next_slot()
+            del self._awake[slot]
+            found = self._poll(slot, now)
+            if isinstance(found, FetchTask):
                 found.departed_at = now
-                lane.flying.add(found)
+                slot.flying.add(found)
                 self.flying += 1
-                self.wake(lane)
+                self.wake(slot)
                 return found
             if found is None:
-                self._alarm_of.pop(lane, None)
-            elif self._alarm_of.get(lane) != found:
-                self._alarm_of[lane] = found
-                heapq.heappush(self._alarms, (found, next(self._order), lane))
+                self._alarm_of.pop(slot, None)
+            elif self._alarm_of.get(slot) != found:
+                self._alarm_of[slot] = found
+                heapq.heappush(self._alarms, (found, next(self._order), slot))
         return None
 
     def alarm(self) -> float | None:
@@ -121,128 +121,128 @@ class Dispatcher:
     def has_work(self) -> bool:
         """Return whether the store now has a page for this worker."""
         self.refresh()
-        return any(self._chooser.has_work(lane) for lane in self.lanes.values() if not lane.stopped)
+        return any(self._chooser.has_work(slot) for slot in self.slots.values() if not slot.stopped)
 
-    def holder(self, page: int) -> Trip | None:
+    def holder(self, page: int) -> FetchTask | None:
         """Return the trip that holds the lease on a page, if this worker has it."""
-        lanes = self.lanes.values() if page in self.held else ()
-        trips = (trip for lane in lanes for trip in (*lane.flying, *lane.returning))
-        return next((trip for trip in trips if self.held[page] in trip.leases), None)
+        slots = self.slots.values() if page in self.held else ()
+        tasks = (task for slot in slots for task in (*slot.flying, *slot.returning))
+        return next((task for task in tasks if self.held[page] in task.leases), None)
 
-    def answered(self, trip: Trip) -> None:
+    def answered(self, task: FetchTask) -> None:
         """Note that a request has its answer. A host's delay counts from here.
 
         The host has seen the request by now, so the gap holds by its own clock too.
         """
-        lane = trip.lane
-        if lane.delay and lane.concurrency == 1:
-            self.rest(lane, lane.delay, "robots.txt asks for that delay")
-        elif lane.delay:
-            self._store.hosts.rest(lane.number, self.ledger.worker.id, 0)
+        slot = task.slot
+        if slot.delay and slot.concurrency == 1:
+            self.rest(slot, slot.delay, "robots.txt asks for that delay")
+        elif slot.delay:
+            self._store.hosts.rest(slot.number, self.recorder.worker.id, 0)
 
-    def landed(self, trip: Trip) -> None:
+    def landed(self, task: FetchTask) -> None:
         """Free the place that a trip took in its lane."""
-        if trip in trip.lane.flying:
-            trip.lane.flying.remove(trip)
+        if task in task.slot.flying:
+            task.slot.flying.remove(task)
             self.flying -= 1
-        self.wake(trip.lane)
+        self.wake(task.slot)
 
-    def send_again(self, trip: Trip, lane: Lane, wait: float = 0.0) -> None:
+    def send_again(self, task: FetchTask, slot: HostSlot, wait: float = 0.0) -> None:
         """Queue a trip's next request."""
-        self.landed(trip)
-        trip.lane, trip.not_before = lane, monotonic() + wait
-        lane.returning.append(trip)
-        self.wake(lane)
+        self.landed(task)
+        task.slot, task.not_before = slot, monotonic() + wait
+        slot.returning.append(task)
+        self.wake(slot)
 
-    def rest(self, lane: Lane, seconds: float, why: str) -> None:
+    def rest(self, slot: HostSlot, seconds: float, why: str) -> None:
         """Let no worker ask a host for so long."""
         if seconds > 0:
-            lane.ready_at = max(lane.ready_at, monotonic() + seconds)
-            self._store.hosts.rest(lane.number, self.ledger.worker.id, seconds)
-        if seconds > max(LONGEST_REST, lane.host.delay, self.options.delay or 0):
-            self.stop(lane, f"it may not be asked for {seconds / 3600:.1f} hours: {why}")
-        elif seconds > max(_WORTH_TELLING, lane.delay):
-            logger.warning("%s rests for %.0f seconds: %s.", lane.origin, seconds, why)
+            slot.ready_at = max(slot.ready_at, monotonic() + seconds)
+            self._store.hosts.rest(slot.number, self.recorder.worker.id, seconds)
+        if seconds > max(LONGEST_REST, slot.host.delay, self.options.delay or 0):
+            self.stop(slot, f"it may not be asked for {seconds / 3600:.1f} hours: {why}")
+        elif seconds > max(_WORTH_TELLING, slot.delay):
+            logger.warning("%s rests for %.0f seconds: %s.", slot.origin, seconds, why)
 
-    def stop(self, lane: Lane, reason: str) -> None:
+    def stop(self, slot: HostSlot, reason: str) -> None:
         """Give a host up for this run, or for an hour if the crawl keeps running."""
-        if lane.stopped is None:
-            logger.warning("Leaving %s alone: %s. Its pages stay due.", lane.origin, reason)
-            lane.stopped = reason
-            lane.ready_at = max(lane.ready_at, monotonic() + LONGEST_REST)
-            self._store.hosts.mark_stopped(lane.number, reason)
-        self.wake(lane)
+        if slot.stopped is None:
+            logger.warning("Leaving %s alone: %s. Its pages stay due.", slot.origin, reason)
+            slot.stopped = reason
+            slot.ready_at = max(slot.ready_at, monotonic() + LONGEST_REST)
+            self._store.hosts.mark_stopped(slot.number, reason)
+        self.wake(slot)
 
     def commit(
-        self, lease: Lease, lane: Lane, result: Result, reading: Reading | None = None
+        self, lease: Lease, slot: HostSlot, result: Result, reading: Reading | None = None
     ) -> None:
         """Record a result, and wake the hosts that it gave work to."""
-        touched = self.ledger.commit(lease, result, reading)
+        touched = self.recorder.commit(lease, result, reading)
         self.held.pop(lease.id, None)
-        lane.counts[result.outcome.state] += 1
-        lane.due_at = min(lane.due_at, monotonic() + result.outcome.revisit)
+        slot.counts[result.outcome.state] += 1
+        slot.due_at = min(slot.due_at, monotonic() + result.outcome.revisit)
         for origin, kind in dict.fromkeys((c.origin, c.kind) for c in touched):
-            if host := self.ledger.reader.atlas.host(origin):
-                other = self.lane(host)
+            if host := self.recorder.extractor.router.host(origin):
+                other = self.slot(host)
                 other.empty.discard(kind)
-                if self.ledger.guide:
+                if self.recorder.ranker:
                     self._chooser.rank(other)
                 self.wake(other)
 
-    def settle_passed(self, trip: Trip, target: str, cause: str | None) -> None:
+    def settle_passed(self, task: FetchTask, target: str, cause: str | None) -> None:
         """Make the pages that redirected into aliases, unless they led nowhere."""
         nowhere = cause is not None and cause.startswith((*WALLS, "too many redirects"))
-        for lease, host, kind in trip.passed:
+        for lease, host, kind in task.passed:
             if cause and nowhere:
                 outcome = results.refused(kind, "failed", cause)
             else:
                 alias = Content(alias=target)
-                outcome = results.confirmed(self.ledger.reader, host, kind, "alias", alias)
-            self.commit(lease, self.lane(host), Result(outcome))
+                outcome = results.confirmed(self.recorder.extractor, host, kind, "alias", alias)
+            self.commit(lease, self.slot(host), Result(outcome))
 
-    def _next_lane(self) -> Lane:
-        if self.ledger.guide and len(self._awake) > 1:
-            return max(self._awake, key=lambda lane: math.inf if lane.best is None else lane.best)
+    def _next_slot(self) -> HostSlot:
+        if self.recorder.ranker and len(self._awake) > 1:
+            return max(self._awake, key=lambda slot: math.inf if slot.best is None else slot.best)
         return next(iter(self._awake))
 
-    def _poll(self, lane: Lane, now: float) -> Trip | float | None:
+    def _poll(self, slot: HostSlot, now: float) -> FetchTask | float | None:
         """Return a lane's next trip, or when to ask again, or None if only news can give it one."""
-        if lane.stopped is not None and not self._revive(lane, now):
-            return lane.ready_at if self.options.watch else None
-        if len(lane.flying) >= lane.concurrency or any(trip.is_robots for trip in lane.flying):
+        if slot.stopped is not None and not self._revive(slot, now):
+            return slot.ready_at if self.options.watch else None
+        if len(slot.flying) >= slot.concurrency or any(task.is_robots for task in slot.flying):
             return None
-        if self.options.watch and now >= lane.due_at:
-            self._queue_due(lane, now)
-        later = [trip.not_before for trip in lane.returning]
+        if self.options.watch and now >= slot.due_at:
+            self._queue_due(slot, now)
+        later = [task.not_before for task in slot.returning]
         if self.options.watch and not self._chooser.spent:
-            later.append(lane.due_at)
-        robots = next((trip for trip in lane.returning if trip.is_robots), None)
-        ready = [t for t in ([robots] if robots else lane.returning) if t.not_before <= now]
+            later.append(slot.due_at)
+        robots = next((task for task in slot.returning if task.is_robots), None)
+        ready = [t for t in ([robots] if robots else slot.returning) if t.not_before <= now]
         if robots and not ready:
             return robots.not_before
-        gated = now < lane.ready_at or now >= lane.robots_at
-        if not ready and (gated or lane.delay) and not self._chooser.has_work(lane):
+        gated = now < slot.ready_at or now >= slot.robots_at
+        if not ready and (gated or slot.delay) and not self._chooser.has_work(slot):
             return min(later, default=None)
-        if now < lane.ready_at:
-            return lane.ready_at
-        if now >= lane.robots_at and not robots:
-            ready = [Trip(lane, f"{lane.served_from}/robots.txt")]
-            lane.returning += ready
-        if not ready and self._chooser.outranked(lane, self.lanes.values(), now):
+        if now < slot.ready_at:
+            return slot.ready_at
+        if now >= slot.robots_at and not robots:
+            ready = [FetchTask(slot, f"{slot.served_from}/robots.txt")]
+            slot.returning += ready
+        if not ready and self._chooser.outranked(slot, self.slots.values(), now):
             return now + _POLL
-        if not self._take_turn(lane, now):
-            return now + (self._store.hosts.wait(lane.number) or _POLL)
-        while trip := ready.pop(0) if ready else self._lease(lane):
-            if trip in lane.returning:
-                lane.returning.remove(trip)
-            if self._permitted(trip):
+        if not self._take_turn(slot, now):
+            return now + (self._store.hosts.wait(slot.number) or _POLL)
+        while task := ready.pop(0) if ready else self._lease(slot):
+            if task in slot.returning:
+                slot.returning.remove(task)
+            if self._permitted(task):
                 self._heed_budget()
-                return trip
+                return task
             if monotonic() - now > _POLL:
                 later.append(now + _POLL)  # A long run of forbidden pages must not hold others up.
                 break
-        if lane.delay:
-            self._store.hosts.rest(lane.number, self.ledger.worker.id, 0)
+        if slot.delay:
+            self._store.hosts.rest(slot.number, self.recorder.worker.id, 0)
         return min(later, default=None)
 
     def _heed_budget(self) -> None:
@@ -250,75 +250,75 @@ class Dispatcher:
         if self.options.pages is not None and not self._chooser.spent:
             self._chooser.check_budget()
             if self._chooser.spent:
-                self._awake.update(dict.fromkeys(self.lanes.values()))
+                self._awake.update(dict.fromkeys(self.slots.values()))
 
-    def _take_turn(self, lane: Lane, now: float) -> bool:
+    def _take_turn(self, slot: HostSlot, now: float) -> bool:
         hosts = self._store.hosts
-        if not lane.delay:
-            return not (self._store.db.shared and hosts.wait(lane.number))
+        if not slot.delay:
+            return not (self._store.db.shared and hosts.wait(slot.number))
         if not hosts.take_turn(
-            lane.number, self.ledger.worker.id, lane.delay, alone=lane.concurrency == 1
+            slot.number, self.recorder.worker.id, slot.delay, alone=slot.concurrency == 1
         ):
             return False
-        lane.ready_at = now + lane.delay
+        slot.ready_at = now + slot.delay
         return True
 
-    def _lease(self, lane: Lane) -> Trip | None:
-        while lease := self._chooser.lease(lane):
+    def _lease(self, slot: HostSlot) -> FetchTask | None:
+        while lease := self._chooser.lease(slot):
             self.held[lease.id] = lease
-            if kind := self.ledger.kind_of(lease.url, lane.host, lease.kind):
-                return Trip(lane, lane.address(lease.url), lease, kind)
+            if kind := self.recorder.kind_of(lease.url, slot.host, lease.kind):
+                return FetchTask(slot, slot.address(lease.url), lease, kind)
             # Another worker queued it, under another network file.
-            self._skip(Trip(lane, lease.url, lease, SEED), "no pattern")
+            self._skip(FetchTask(slot, lease.url, lease, SEED), "no pattern")
         return None
 
-    def _permitted(self, trip: Trip) -> bool:
-        lane = trip.lane
-        elsewhere = site_of(split_origin(trip.url)[0]) != site_of(lane.origin)
-        if trip.is_robots or elsewhere or lane.allows(trip.url):
+    def _permitted(self, task: FetchTask) -> bool:
+        slot = task.slot
+        elsewhere = site_of(split_origin(task.url)[0]) != site_of(slot.origin)
+        if task.is_robots or elsewhere or slot.allows(task.url):
             return True
-        self._skip(trip, "forbidden by robots.txt")
+        self._skip(task, "forbidden by robots.txt")
         return False
 
-    def _skip(self, trip: Trip, cause: str) -> None:
-        if trip.lease is None or trip.kind is None:
-            logger.info("Not requesting %s: %s", trip.url, cause)
+    def _skip(self, task: FetchTask, cause: str) -> None:
+        if task.lease is None or task.kind is None:
+            logger.info("Not requesting %s: %s", task.url, cause)
             return
-        if not trip.hops and not trip.attempts:
-            self._chooser.refund(trip.lease)
-        self.commit(trip.lease, trip.lane, Result(results.refused(trip.kind, "skipped", cause)))
-        self.settle_passed(trip, trip.lease.url, cause)
+        if not task.hops and not task.attempts:
+            self._chooser.refund(task.lease)
+        self.commit(task.lease, task.slot, Result(results.refused(task.kind, "skipped", cause)))
+        self.settle_passed(task, task.lease.url, cause)
 
-    def _revive(self, lane: Lane, now: float) -> bool:
+    def _revive(self, slot: HostSlot, now: float) -> bool:
         """Return a stopped host's pages to the frontier, and take it up again if it is time."""
-        trips, lane.returning = lane.returning, []
-        for trip in trips:
-            self._abandon(trip, lane)
-        if not self.options.watch or now < lane.ready_at:
+        tasks, slot.returning = slot.returning, []
+        for task in tasks:
+            self._abandon(task, slot)
+        if not self.options.watch or now < slot.ready_at:
             return False
-        lane.stopped = None
-        lane.troubles.clear()
-        lane.empty.clear()
-        self._store.hosts.mark_stopped(lane.number, None)
+        slot.stopped = None
+        slot.errors.clear()
+        slot.empty.clear()
+        self._store.hosts.mark_stopped(slot.number, None)
         return True
 
-    def _abandon(self, trip: Trip, lane: Lane) -> None:
+    def _abandon(self, task: FetchTask, slot: HostSlot) -> None:
         """End a trip at a stopped host. Its page was requested, so the budget stays charged."""
-        steps = [*trip.passed, *([(trip.lease, lane.host, trip.kind)] if trip.lease else [])]
+        steps = [*task.passed, *([(task.lease, slot.host, task.kind)] if task.lease else [])]
         for lease, _, kind in steps:
-            if lease.host == lane.number:
+            if lease.host == slot.number:
                 self.held.pop(lease.id, None)
-                self._runs.release(self.ledger.worker, [lease.id], requested=True)
+                self._runs.release(self.recorder.worker, [lease.id], requested=True)
             elif kind:
                 # Back in the frontier, its own host would be asked for it again at once.
-                cause = f"redirect to a host that was given up: {lane.origin}"
-                own = next(other for other in self.lanes.values() if other.number == lease.host)
+                cause = f"redirect to a host that was given up: {slot.origin}"
+                own = next(other for other in self.slots.values() if other.number == lease.host)
                 self.commit(lease, own, Result(results.refused(kind, "failed", cause)))
 
-    def _queue_due(self, lane: Lane, now: float) -> None:
-        if self.ledger.frontier.queue_due(lane.number):
-            lane.empty.clear()
-        due = self.ledger.frontier.next_due(lane.number)
+    def _queue_due(self, slot: HostSlot, now: float) -> None:
+        if self.recorder.frontier.queue_due(slot.number):
+            slot.empty.clear()
+        due = self.recorder.frontier.next_due(slot.number)
         wait = math.inf if due is None else due - self._store.db.now()
         # The monotonic clock stands still while the machine sleeps.
-        lane.due_at = now + min(max(wait, _POLL), 60.0)
+        slot.due_at = now + min(max(wait, _POLL), 60.0)

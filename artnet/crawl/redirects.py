@@ -4,12 +4,12 @@ import re
 from urllib.parse import quote
 
 from artnet.crawl.dispatch import Dispatcher
-from artnet.crawl.lane import Trip
 from artnet.crawl.results import SITEMAP
+from artnet.crawl.slots import FetchTask
 from artnet.errors import RefusedError
-from artnet.extraction.reader import leads_home
-from artnet.network.atlas import Place, site_of
-from artnet.store.values import Candidate
+from artnet.extraction.extractor import leads_home
+from artnet.network.router import Route, site_of
+from artnet.store.values import FrontierEntry
 from artnet.web.urls import normalise, resolve, split_origin
 
 _LOGIN = re.compile(
@@ -26,77 +26,77 @@ _MAINTENANCE = re.compile(
 class Redirects:
     def __init__(self, dispatcher: Dispatcher) -> None:
         self._dispatcher = dispatcher
-        self._ledger = dispatcher.ledger
-        self._reader = dispatcher.ledger.reader
+        self._recorder = dispatcher.recorder
+        self._extractor = dispatcher.recorder.extractor
 
-    def follow(self, trip: Trip, url: str) -> None:
+    def follow(self, task: FetchTask, url: str) -> None:
         """Send a trip on to a URL, or end it as an alias. Raise RefusedError for a dead end."""
-        trip.hops += 1
-        if trip.hops > self._reader.network.limits.redirects:
+        task.hops += 1
+        if task.hops > self._extractor.network.limits.redirects:
             raise RefusedError("too many redirects", url)
-        place = self._reader.atlas.locate(url)
-        lane = trip.lane
-        if trip.lease is None or trip.kind is SITEMAP:
-            trip.url = url
-            self._dispatcher.send_again(trip, lane)
+        route = self._extractor.router.locate(url)
+        slot = task.slot
+        if task.lease is None or task.kind is SITEMAP:
+            task.url = url
+            self._dispatcher.send_again(task, slot)
             return
-        if place.host is None:
-            raise RefusedError("redirect to another host", place.url)
-        self._refuse_dead_end(trip, place)
-        (origin, path), (old_origin, old_path) = split_origin(url), split_origin(trip.url)
-        if path == old_path and site_of(origin) == site_of(old_origin) == site_of(lane.origin):
-            lane.served_from = origin
-        trip.url = url
-        if self._is_another_page(trip, place) and not self._move(trip, place):
+        if route.host is None:
+            raise RefusedError("redirect to another host", route.url)
+        self._refuse_dead_end(task, route)
+        (origin, path), (old_origin, old_path) = split_origin(url), split_origin(task.url)
+        if path == old_path and site_of(origin) == site_of(old_origin) == site_of(slot.origin):
+            slot.served_from = origin
+        task.url = url
+        if self._is_another_page(task, route) and not self._move(task, route):
             return
-        self._dispatcher.send_again(trip, self._dispatcher.lane(place.host))
+        self._dispatcher.send_again(task, self._dispatcher.slot(route.host))
 
-    def _refuse_dead_end(self, trip: Trip, place: Place) -> None:
-        assert trip.lease and trip.kind
-        asked = trip.passed[0][0].url if trip.passed else trip.lease.url
-        path, asked_path = split_origin(place.url)[1], split_origin(asked)[1]
+    def _refuse_dead_end(self, task: FetchTask, route: Route) -> None:
+        assert task.lease and task.kind
+        asked = task.passed[0][0].url if task.passed else task.lease.url
+        path, asked_path = split_origin(route.url)[1], split_origin(asked)[1]
         if _LOGIN.fullmatch(path) and not _LOGIN.fullmatch(asked_path):
-            raise RefusedError("login wall", f"redirect to {place.url}")
+            raise RefusedError("login wall", f"redirect to {route.url}")
         if _MAINTENANCE.fullmatch(path) and not _MAINTENANCE.fullmatch(asked_path):
-            raise RefusedError(OUTAGE, place.url)
+            raise RefusedError(OUTAGE, route.url)
         # A seed that leads to the home page still shows where to start.
-        if trip.kind.role == "entity" and trip.lease.depth and leads_home(asked, place.url):
+        if task.kind.role == "entity" and task.lease.depth and leads_home(asked, route.url):
             raise RefusedError("not-found page", "redirect to the home page")
 
-    def _is_another_page(self, trip: Trip, place: Place) -> bool:
+    def _is_another_page(self, task: FetchTask, route: Route) -> bool:
         """Any other target is a step on the way to this page, such as one that sets a cookie."""
-        assert trip.lease and trip.kind
-        if place.kind is None or place.url == trip.lease.url or trip.kind.role == "part":
+        assert task.lease and task.kind
+        if route.kind is None or route.url == task.lease.url or task.kind.role == "part":
             return False
-        return place.kind.role == "entity" or trip.kind.role == "source"
+        return route.kind.role == "entity" or task.kind.role == "source"
 
-    def _move(self, trip: Trip, place: Place) -> bool:
+    def _move(self, task: FetchTask, route: Route) -> bool:
         """Make the target the trip's page. If it needs no reading, end the trip and say no."""
-        assert trip.lease and trip.kind and place.host and place.kind
-        own = (trip.lease, trip.lane.host, trip.kind)
-        lease = next((lease for lease, _, _ in trip.passed if lease.url == place.url), None)
+        assert task.lease and task.kind and route.host and route.kind
+        own = (task.lease, task.slot.host, task.kind)
+        lease = next((lease for lease, _, _ in task.passed if lease.url == route.url), None)
         if lease is None:
-            target = Candidate(place.url, split_origin(place.url)[0], place.kind.name)
-            lease = self._ledger.frontier.claim(self._ledger.worker, target, trip.lease)
+            target = FrontierEntry(route.url, split_origin(route.url)[0], route.kind.name)
+            lease = self._recorder.frontier.claim(self._recorder.worker, target, task.lease)
         if lease is not None:
             self._dispatcher.held[lease.id] = lease
-            trip.passed = [*(step for step in trip.passed if step[0] != lease), own]
-            trip.lease, trip.kind = lease, place.kind
-            given = normalise(trip.url, None, place.host.ignore_parameters)
-            if split_origin(given)[1] != split_origin(place.url)[1]:
-                trip.url = self._dispatcher.lane(place.host).address(place.url)
+            task.passed = [*(step for step in task.passed if step[0] != lease), own]
+            task.lease, task.kind = lease, route.kind
+            given = normalise(task.url, None, route.host.ignore_parameters)
+            if split_origin(given)[1] != split_origin(route.url)[1]:
+                task.url = self._dispatcher.slot(route.host).address(route.url)
             return True
-        known = self._ledger.store.pages.get(place.url)
+        known = self._recorder.store.pages.get(route.url)
         other = known and self._dispatcher.holder(known.id)
-        if other and other.lease and other.lease.url != place.url:
+        if other and other.lease and other.lease.url != route.url:
             return True  # The target only redirects, and may lead this trip elsewhere.
-        trip.passed.append(own)
+        task.passed.append(own)
         if other:
             # Whether these are aliases, or met a wall, is known when that trip ends.
-            other.passed += trip.passed
+            other.passed += task.passed
         else:
-            self._dispatcher.settle_passed(trip, place.url, known.cause if known else None)
-        self._dispatcher.landed(trip)
+            self._dispatcher.settle_passed(task, route.url, known.cause if known else None)
+        self._dispatcher.landed(task)
         return False
 
 

@@ -29,12 +29,13 @@ def _lines(run: Run) -> Iterator[str]:
     pages = ", ".join(
         f"{states[state]:,} {word}" for state, word in _STATES.items() if states[state]
     )
-    own, hosts = run.dispatcher.lanes, run.progress()
+    own, hosts = run.dispatcher.slots, run.progress()
     due = sum(host.due for host in hosts)
     yield _row("Pages", (pages or "none fetched") + (f"; {due:,} still due" if due else ""))
     if types := reports.types(number):
         names = (
-            f"{total:,} {shorten(iri, run.reader.network.prefixes)}" for iri, total in types[:_MOST]
+            f"{total:,} {shorten(iri, run.extractor.network.prefixes)}"
+            for iri, total in types[:_MOST]
         )
         yield _row("Entities", ", ".join(names) + (", …" if len(types) > _MOST else ""))
     triples = reports.triples(number)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from artnet.drops import Drop
 from artnet.errors import RefusedError
 from artnet.extraction.embedded.pdf import is_pdf
+from artnet.extraction.extractor import Extractor
 from artnet.extraction.fields import INCOMPLETE
-from artnet.extraction.reader import Reader
 from artnet.extraction.reading import Reading
-from artnet.network.atlas import origin_of, site_of
 from artnet.network.model import DAY, Host, Kind
-from artnet.store.values import Candidate, Content, Outcome, State
+from artnet.network.router import origin_of, site_of
+from artnet.store.values import Content, FrontierEntry, Outcome, State
 from artnet.web.sitemaps import read_sitemap
 from artnet.web.urls import normalise, split_origin
 
@@ -25,14 +25,14 @@ class Result:
     """How a visit ended, and the URLs that it found."""
 
     outcome: Outcome
-    candidates: list[Candidate] = field(default_factory=list)
-    companions: list[Candidate] = field(default_factory=list)
+    candidates: list[FrontierEntry] = field(default_factory=list)
+    subrequests: list[FrontierEntry] = field(default_factory=list)
     """Parts and further sitemaps, which lie no deeper than the page that names them."""
     modified: dict[str, float] = field(default_factory=dict)
     """When a sitemap says that its pages last changed."""
 
 
-def of_reading(reader: Reader, reading: Reading) -> Result:
+def of_reading(extractor: Extractor, reading: Reading) -> Result:
     """Return the result of a page that was read."""
     kind, drops = reading.kind, list(reading.drops)
     links = [(link.url, link.anchor) for link in reading.links]
@@ -43,7 +43,7 @@ def of_reading(reader: Reader, reading: Reading) -> Result:
         content.etag, content.last_modified = _validators(reading.page.headers)
         if kind.role == "entity" and reading.url != reading.address:
             content.alias = reading.url
-        outcome = confirmed(reader, reading.host, kind, "done", content)
+        outcome = confirmed(extractor, reading.host, kind, "done", content)
     else:
         # It may be a wall that nothing else gave away, so what the page said before stays.
         missing = "".join(drop.detail for drop in drops if drop.reason == INCOMPLETE)
@@ -53,39 +53,39 @@ def of_reading(reader: Reader, reading: Reading) -> Result:
         content.relevance = reading.relevance
         if kind.role != "part" and not is_pdf(reading.page):
             content.title = reading.page.title
-            content.text = reading.page.text if reader.network.keep_text else None
+            content.text = reading.page.text if extractor.network.keep_text else None
         for url, part in reading.parts.items():
-            parts += _part(reader, reading, url, part, drops)
-    return Result(outcome, candidates_of(reader, [url for url, _ in links], drops), parts)
+            parts += _part(extractor, reading, url, part, drops)
+    return Result(outcome, candidates_of(extractor, [url for url, _ in links], drops), parts)
 
 
 def of_sitemap(
-    reader: Reader, host: Host, url: str, body: bytes, headers: Mapping[str, str]
+    extractor: Extractor, host: Host, url: str, body: bytes, headers: Mapping[str, str]
 ) -> Result:
     """Return the result of a sitemap. Raise RefusedError for one past the limit."""
     drops: list[Drop] = []
     urls: dict[str, float | None] = {}
     sitemaps = []
-    for entry in read_sitemap(body, url, reader.network.limits):
+    for entry in read_sitemap(body, url, extractor.network.limits):
         try:
             if entry.is_sitemap:
                 sitemaps.append(sitemap_of(host, entry.url))
             else:
-                urls[reader.atlas.locate(entry.url).url] = entry.modified
+                urls[extractor.router.locate(entry.url).url] = entry.modified
         except RefusedError as error:
             drops.append(Drop(error.reason, error.detail))
     content = Content((), [(url, "") for url in urls], drops=drops)
     content.etag, content.last_modified = _validators(headers)
     return Result(
-        confirmed(reader, host, SITEMAP, "done", content),
-        candidates_of(reader, list(urls), drops),
+        confirmed(extractor, host, SITEMAP, "done", content),
+        candidates_of(extractor, list(urls), drops),
         sitemaps,
         {url: modified for url, modified in urls.items() if modified},
     )
 
 
 def confirmed(
-    reader: Reader,
+    extractor: Extractor,
     host: Host,
     kind: Kind,
     state: State,
@@ -93,7 +93,7 @@ def confirmed(
     cause: str | None = None,
 ) -> Outcome:
     """Return an outcome that stands until the page is due again."""
-    return Outcome(state, cause, content, kind.revisit, reader.fingerprint(host, kind))
+    return Outcome(state, cause, content, kind.revisit, extractor.fingerprint(host, kind))
 
 
 def refused(kind: Kind, state: State, cause: str, content: Content | None = None) -> Outcome:
@@ -101,41 +101,43 @@ def refused(kind: Kind, state: State, cause: str, content: Content | None = None
     return Outcome(state, cause, content, min(kind.revisit, RETRY_AFTER))
 
 
-def candidates_of(reader: Reader, urls: list[str], drops: list[Drop]) -> list[Candidate]:
+def candidates_of(extractor: Extractor, urls: list[str], drops: list[Drop]) -> list[FrontierEntry]:
     """Return the URLs that a pattern matches, and count the others."""
     candidates = []
     for url in urls:
         try:
-            place = reader.atlas.locate(url)
+            route = extractor.router.locate(url)
         except RefusedError as error:
             drops.append(Drop(error.reason, error.detail))
             continue
-        if place.kind is None:
-            drops.append(Drop("link to another host" if place.host is None else "no pattern", url))
+        if route.kind is None:
+            drops.append(Drop("link to another host" if route.host is None else "no pattern", url))
         else:
-            candidates.append(Candidate(place.url, split_origin(place.url)[0], place.kind.name))
+            candidates.append(FrontierEntry(route.url, split_origin(route.url)[0], route.kind.name))
     return candidates
 
 
-def sitemap_of(host: Host, url: str, base: str | None = None) -> Candidate:
+def sitemap_of(host: Host, url: str, base: str | None = None) -> FrontierEntry:
     """Return a sitemap as one of a host's pages, wherever it is served."""
     origin, path = split_origin(normalise(url, base, ()))
     own = origin_of(host)
-    return Candidate((own if site_of(origin) == site_of(own) else origin) + path, own, SITEMAP.name)
+    return FrontierEntry(
+        (own if site_of(origin) == site_of(own) else origin) + path, own, SITEMAP.name
+    )
 
 
 def _part(
-    reader: Reader, reading: Reading, url: str, part: Kind, drops: list[Drop]
-) -> list[Candidate]:
+    extractor: Extractor, reading: Reading, url: str, part: Kind, drops: list[Drop]
+) -> list[FrontierEntry]:
     try:
-        place = reader.atlas.locate(url)
+        route = extractor.router.locate(url)
     except RefusedError as error:
         drops.append(Drop(error.reason, error.detail))
         return []
-    if place.host is not reading.host:
+    if route.host is not reading.host:
         drops.append(Drop("part on another host", url))
         return []
-    return [Candidate(place.url, origin_of(reading.host), part.name, reading.url)]
+    return [FrontierEntry(route.url, origin_of(reading.host), part.name, reading.url)]
 
 
 def _validators(headers: Mapping[str, str]) -> tuple[str | None, str | None]:

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from artnet.crawl.answers import Answers
 from artnet.crawl.dispatch import Dispatcher
-from artnet.crawl.ledger import Guide, Ledger
 from artnet.crawl.options import Options
+from artnet.crawl.recorder import Ranker, Recorder
+from artnet.crawl.responses import ResponseHandler
 from artnet.errors import ArtNetError
 from artnet.extraction.embedded.pdf import missing_support
-from artnet.extraction.reader import Reader, digest
+from artnet.extraction.extractor import Extractor, digest
 from artnet.graph.ontologies import keep_ontologies
-from artnet.network.atlas import origin_of
 from artnet.network.model import Network
+from artnet.network.router import origin_of
 from artnet.store import Store, open_store
 from artnet.store.frontier import Frontier
 from artnet.store.reports import HostProgress
@@ -31,37 +31,40 @@ class Run:
     """``guide`` makes whatever orders the frontier, once the store is open."""
 
     def __init__(
-        self, reader: Reader, options: Options, guide: Callable[[Store], Guide] | None = None
+        self,
+        extractor: Extractor,
+        options: Options,
+        ranker: Callable[[Store], Ranker] | None = None,
     ) -> None:
-        self.reader = reader
+        self.extractor = extractor
         self.options = options
-        self.user_agent = reader.network.user_agent or USER_AGENT
+        self.user_agent = extractor.network.user_agent or USER_AGENT
         self.reason: str | None = None
         """Why it stopped, once it has."""
         self.error: ArtNetError | None = None
         """Why it counts as a failure: the store failed, or nothing could be fetched."""
         self.summary = ""
-        for warning in _warnings(reader.network):
+        for warning in _warnings(extractor.network):
             logger.warning("Warning: %s", warning)
         with ExitStack() as resources:
             self.store = store = resources.enter_context(_opened(options.store))
             resources.enter_context(store.db.crawl_lock())
             self._describe(store)
-            guided = guide and guide(store)
+            ranked = ranker and ranker(store)
             self._runs = Runs(store.db)
-            origins = sorted(map(origin_of, reader.network.hosts))
-            name = options.run or digest(origins, reader.network.topic)
+            origins = sorted(map(origin_of, extractor.network.hosts))
+            name = options.run or digest(origins, extractor.network.topic)
             self.worker = self._runs.join(name, options.pages, lasting=bool(options.run))
             frontier = Frontier(store.db, options.depth, options.threshold)
-            self.ledger = Ledger(store, reader, self.worker, frontier, guided)
-            self.ledger.prepare()
-            self.dispatcher = Dispatcher(self.ledger, options)
-            self.answers = Answers(self.dispatcher, self.user_agent)
+            self.recorder = Recorder(store, extractor, self.worker, frontier, ranked)
+            self.recorder.prepare()
+            self.dispatcher = Dispatcher(self.recorder, options)
+            self.responses = ResponseHandler(self.dispatcher, self.user_agent)
             self.beat()
             self.dispatcher.refresh()
             if self.worker.first:
-                for lane in self.dispatcher.lanes.values():
-                    frontier.queue_due(lane.number, afresh=True)
+                for slot in self.dispatcher.slots.values():
+                    frontier.queue_due(slot.number, afresh=True)
             self.resources = resources.pop_all()
 
     def beat(self) -> None:
@@ -84,13 +87,13 @@ class Run:
 
     def why_over(self) -> str:
         """Return why a run that :meth:`is_over` ended."""
-        lanes, options = self.dispatcher.lanes.values(), self.options
-        waiting = [lane for lane in lanes if self.ledger.frontier.waiting(lane.number)]
+        slots, options = self.dispatcher.slots.values(), self.options
+        waiting = [slot for slot in slots if self.recorder.frontier.waiting(slot.number)]
         if not waiting:
             return NOTHING_LEFT
         if self._runs.spent(self.worker.run):
             return "the page budget is spent"
-        if any(lane.stopped for lane in waiting):
+        if any(slot.stopped for slot in waiting):
             return "hosts were given up"
         if options.threshold is not None:
             return "no link reaches the threshold"
@@ -105,8 +108,8 @@ class Run:
         if self.reason is None:
             self.reason = reason
             with self.guarded():
-                if self.ledger.guide:
-                    self.ledger.guide.close()
+                if self.recorder.ranker:
+                    self.recorder.ranker.close()
                 self._runs.leave(self.worker, reason)
 
     def close(self) -> None:
@@ -115,15 +118,15 @@ class Run:
 
     def progress(self) -> list[HostProgress]:
         """Return how far the store has come with each of this run's hosts."""
-        return [host for host in self.store.reports.hosts() if host.origin in self.dispatcher.lanes]
+        return [host for host in self.store.reports.hosts() if host.origin in self.dispatcher.slots]
 
     def judge(self) -> None:
         """Make it an error that the run should have fetched something and could not."""
-        lanes = self.dispatcher.lanes.values()
-        if self.reason == INTERRUPTED or any(lane.counts["done"] for lane in lanes):
+        slots = self.dispatcher.slots.values()
+        if self.reason == INTERRUPTED or any(slot.counts["done"] for slot in slots):
             return
         earlier = any(host.done for host in self.progress())
-        if not earlier or any(lane.stopped for lane in lanes):
+        if not earlier or any(slot.stopped for slot in slots):
             self.error = ArtNetError("No page could be fetched.")
 
     @contextmanager
@@ -136,7 +139,7 @@ class Run:
 
     def _describe(self, store: Store) -> None:
         """Keep what is needed to read the store without the network file."""
-        network = self.reader.network
+        network = self.extractor.network
         keep_ontologies(store, network.ontologies)
         store.state.set("prefixes", {**store.state.get("prefixes", {}), **network.prefixes})
         if network.topic:

@@ -18,7 +18,7 @@ from starlette.routing import Route
 from artnet.errors import ArtNetError, InputError, RefusedError
 from artnet.explorer.calls import HTML, Call
 from artnet.explorer.guards import Guards
-from artnet.explorer.holdings import Holdings, NoStoreError, NotReadyError
+from artnet.explorer.resources import NoStoreError, NotReadyError, Resources
 from artnet.explorer.views import clicking, entities, overview, queries, search
 from artnet.text import as_message
 
@@ -29,20 +29,20 @@ _LONGEST_QUEUE = 64
 _STATIC_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
-class _Lane:
+class _ThreadPool:
     """Threads for one kind of work, so that slow work of another kind keeps nobody waiting.
 
     They last, as each has its own connection to the store.
     """
 
-    def __init__(self, holdings: Holdings, threads: int) -> None:
+    def __init__(self, resources: Resources, threads: int) -> None:
         self.pool = ThreadPoolExecutor(threads)
-        self._holdings = holdings
+        self._resources = resources
         self._waiting = 0
 
     def route(self, path: str, view: View, methods: tuple[str, ...] = ("GET",)) -> Route:
         async def endpoint(request: Request) -> Response:
-            call = await _call(self._holdings, request)
+            call = await _call(self._resources, request)
             if self._waiting >= _LONGEST_QUEUE:
                 return _failure(call, NotReadyError("Too many requests are waiting."))
             self._waiting += 1
@@ -54,20 +54,20 @@ class _Lane:
         return Route(path, endpoint, methods=methods)
 
 
-def create_app(holdings: Holdings) -> Starlette:
+def create_app(resources: Resources) -> Starlette:
     """Return the application. It closes the holdings when it shuts down."""
-    lanes = pages, asking, learning = [_Lane(holdings, threads) for threads in (8, 4, 2)]
+    lanes = pages, asking, learning = [_ThreadPool(resources, threads) for threads in (8, 4, 2)]
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         yield
         for lane in lanes:
             lane.pool.shutdown(cancel_futures=True)
-        holdings.close()
+        resources.close()
 
     async def refused(request: Request, error: Exception) -> Response:
         return _failure(
-            Call(holdings, request.url.path, request.headers, QueryParams(), b""), error
+            Call(resources, request.url.path, request.headers, QueryParams(), b""), error
         )
 
     return Starlette(
@@ -88,7 +88,7 @@ def create_app(holdings: Holdings) -> Starlette:
             learning.route("/learn/rules", clicking.rules, ("POST",)),
             *_static_routes(),
         ],
-        middleware=[Middleware(Guards, holdings.settings)],
+        middleware=[Middleware(Guards, resources.settings)],
         exception_handlers={HTTPException: refused},
         lifespan=lifespan,
     )
@@ -105,7 +105,7 @@ def _static_routes() -> list[Route]:
     return [route(file.name, file.read_bytes()) for file in found]
 
 
-async def _call(holdings: Holdings, request: Request) -> Call:
+async def _call(resources: Resources, request: Request) -> Call:
     body = b""
     try:
         async for chunk in request.stream():
@@ -116,7 +116,7 @@ async def _call(holdings: Holdings, request: Request) -> Call:
     pairs = request.query_params.multi_items()
     if request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded"):
         pairs += parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
-    return Call(holdings, request.url.path, request.headers, QueryParams([*pairs]), body)
+    return Call(resources, request.url.path, request.headers, QueryParams([*pairs]), body)
 
 
 def _answer(view: View, call: Call) -> Response:

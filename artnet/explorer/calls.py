@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from starlette.datastructures import Headers, QueryParams
 from starlette.responses import HTMLResponse
 
-from artnet.explorer.holdings import Holdings
 from artnet.explorer.rendering import render
+from artnet.explorer.resources import Resources
 
 HTML = "text/html"
 _WEIGHT = re.compile(r";\s*q\s*=\s*([01](?:\.\d*)?)")
@@ -16,7 +16,7 @@ _WEIGHT = re.compile(r";\s*q\s*=\s*([01](?:\.\d*)?)")
 
 @dataclass(frozen=True)
 class Call:
-    holdings: Holdings
+    resources: Resources
     path: str
     headers: Headers
     parameters: QueryParams

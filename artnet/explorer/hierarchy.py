@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from artnet.graph.index.catalogue import Class
-from artnet.graph.terms import is_synset
+from artnet.graph.sparql.catalogue import Class
+from artnet.rdf.encoded import is_synset
 
 _MOST_TWIGS = 400
 _MOST_CHILDREN = 25

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 from artnet.explorer.rendering import address, is_web
 from artnet.graph.folksonomy.concepts import concept_iri
-from artnet.graph.index.catalogue import Class
 from artnet.graph.inference import synset_label
-from artnet.graph.terms import is_synset
+from artnet.graph.sparql.catalogue import Class
+from artnet.rdf.encoded import is_synset
 from artnet.rdf.ntriples import decode
 from artnet.rdf.terms import Blank, Literal, Term
 from artnet.rdf.vocabulary import shorten

@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 
 from artnet.explorer.naming import UNNAMED, Shown
 from artnet.explorer.statements import Group, Value
-from artnet.graph.terms import TYPE, WORDNET_CLASS
+from artnet.rdf.encoded import TYPE, WORDNET_CLASS
 
 _ROW, _GAP, _MARGIN = 25, 12, 14
 _ROWS = 22

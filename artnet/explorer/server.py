@@ -7,7 +7,7 @@ import uvicorn
 
 from artnet.errors import ArtNetError
 from artnet.explorer.app import create_app
-from artnet.explorer.holdings import Holdings
+from artnet.explorer.resources import Resources
 from artnet.explorer.settings import Settings
 
 
@@ -16,16 +16,16 @@ class Explorer:
 
     def __init__(self, settings: Settings, port: int) -> None:
         self._socket = _listen(settings.host, port)
-        self._holdings = Holdings(settings)
+        self._resources = Resources(settings)
         try:
-            self._holdings.start()
+            self._resources.start()
         except BaseException:
             self._socket.close()
             raise
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}/"
         config = uvicorn.Config(
-            create_app(self._holdings),
+            create_app(self._resources),
             log_config=None,
             log_level="warning",
             server_header=False,

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from artnet.explorer.naming import Names, Shown
 from artnet.graph.descriptions import Description, Said
-from artnet.graph.terms import NAMES, TYPE, is_literal
+from artnet.rdf.encoded import NAMES, TYPE, is_literal
 from artnet.rdf.vocabulary import ARTNET
 from artnet.text import fold
 

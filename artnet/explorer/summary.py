@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from artnet.plots import line_plot
+from artnet.analysis.plots import line_plot
 from artnet.store import Store
-from artnet.store.reports import FieldShare, HostProgress, Run, Tally
+from artnet.store.reports import FieldShare, HostProgress, RunSummary, Tally
 from artnet.store.values import PageRecord
 
 _HOSTS = 50
@@ -18,7 +18,7 @@ _BEST = 11
 class Progress:
     """What is quick to count even in a large store."""
 
-    run: Run | None
+    run: RunSummary | None
     hosts: list[HostProgress]
     """Those with most pages."""
     host_count: int

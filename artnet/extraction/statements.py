@@ -10,7 +10,7 @@ from artnet.rdf.ntriples import encode
 from artnet.rdf.terms import Fact
 
 
-class Standing(IntEnum):
+class Precedence(IntEnum):
     """How much a page's word counts."""
 
     PROVISIONAL = 0
@@ -26,18 +26,20 @@ class Statement(NamedTuple):
     subject: str
     predicate: str
     object: str
-    standing: int = Standing.SAID
+    standing: int = Precedence.SAID
 
 
 def to_statements(facts: Iterable[Fact], entity: str, drops: list[Drop]) -> list[Statement]:
     """Encode the facts of a page about ``entity``. One that cannot be valid is dropped."""
     statements: dict[Statement, None] = {}
     for subject, predicate, value, provisional in facts:
-        standing = Standing.OWN if subject == entity else Standing.SAID
+        standing = Precedence.OWN if subject == entity else Precedence.SAID
         try:
             terms = encode(subject), encode(predicate), encode(value)
         except RefusedError as error:
             drops.append(Drop(error.reason, error.detail))
         else:
-            statements[Statement(*terms, Standing.PROVISIONAL if provisional else standing)] = None
+            statements[Statement(*terms, Precedence.PROVISIONAL if provisional else standing)] = (
+                None
+            )
     return list(statements)

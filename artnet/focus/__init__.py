@@ -37,7 +37,10 @@ def find_strategy(name: str) -> "type[Strategy]":
     from artnet.focus.strategy import Strategy
 
     if name in STRATEGIES:
-        module, attribute = f"{__name__}.{name.replace('-', '_')}", name.title().replace("-", "")
+        module, attribute = (
+            f"{__name__}.strategies.{name.replace('-', '_')}",
+            name.title().replace("-", ""),
+        )
     elif "." in name.strip("."):
         module, _, attribute = name.strip(".").rpartition(".")
     else:

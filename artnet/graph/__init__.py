@@ -1,1 +1,1 @@
-"""The graph in a store: export, derived statements, inference, queries and search."""
+"""The graph in a store: the dataset, what is derived from it, and SPARQL."""

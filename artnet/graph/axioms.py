@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
-from artnet.graph.terms import SUBCLASS, TYPE, is_iri, is_literal, is_synset
+from artnet.rdf.encoded import SUBCLASS, TYPE, is_iri, is_literal, is_synset
 from artnet.rdf.ntriples import Triple, encode
 from artnet.rdf.vocabulary import OWL, PREFIXES, RDFS
 from artnet.semantics.wordnet import wordnet

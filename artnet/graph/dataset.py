@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
-from artnet.graph import joins, ontologies
+from artnet.graph import ontologies
 from artnet.graph.axioms import Axioms
 from artnet.graph.inference import Node, Reasoner
+from artnet.graph.matching import joins
 from artnet.graph.streams import Sorted, union
-from artnet.graph.terms import DERIVED, INFERRED
+from artnet.rdf.encoded import DERIVED, INFERRED
 from artnet.rdf.ntriples import Quad, Triple
 from artnet.rdf.vocabulary import PREFIXES
 from artnet.store import Store

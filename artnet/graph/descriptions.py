@@ -8,8 +8,9 @@ from itertools import chain, islice
 from pyoxigraph import BlankNode, NamedNode, Quad
 
 from artnet.errors import RefusedError
-from artnet.graph.index.catalogue import Class
-from artnet.graph.index.layout import (
+from artnet.graph.matching.joins import REASON, SAME_AS, link_node
+from artnet.graph.sparql.catalogue import Class
+from artnet.graph.sparql.layout import (
     ASSERTED,
     INFERRED,
     as_indexed,
@@ -18,9 +19,8 @@ from artnet.graph.index.layout import (
     to_quads,
     to_triple,
 )
-from artnet.graph.index.snapshots import Snapshot
-from artnet.graph.joins import REASON, SAME_AS, link_node
-from artnet.graph.terms import DERIVED, TYPE, WORDNET_CLASS, is_literal, text_of
+from artnet.graph.sparql.snapshots import Snapshot
+from artnet.rdf.encoded import DERIVED, TYPE, WORDNET_CLASS, is_literal, text_of
 from artnet.rdf.ntriples import Triple, encode
 from artnet.rdf.terms import Iri
 from artnet.rdf.vocabulary import OWL, RDF, expand

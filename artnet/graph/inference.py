@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from artnet.graph.axioms import Axioms
 from artnet.graph.streams import Sorted
-from artnet.graph.terms import LABEL, SUBCLASS, TYPE, WORDNET_CLASS, is_iri, is_literal, is_synset
+from artnet.rdf.encoded import LABEL, SUBCLASS, TYPE, WORDNET_CLASS, is_iri, is_literal, is_synset
 from artnet.rdf.ntriples import Triple, encode
 from artnet.rdf.terms import Literal
 from artnet.semantics.wordnet import wordnet

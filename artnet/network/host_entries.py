@@ -7,7 +7,6 @@ from urllib.parse import unquote, urlsplit
 
 from artnet.errors import RefusedError
 from artnet.network import scalars
-from artnet.network.atlas import site_of
 from artnet.network.document import Entry, MistakeError, Section
 from artnet.network.model import (
     ENTITY_REVISIT,
@@ -20,6 +19,7 @@ from artnet.network.model import (
     whole_site,
 )
 from artnet.network.patterns import Claim, check_claims
+from artnet.network.router import site_of
 from artnet.network.rule_entries import read_bookmarks, read_field, read_links, read_rules
 from artnet.network.rules import Rule
 from artnet.network.scrapers import read_scraper

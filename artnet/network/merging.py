@@ -5,8 +5,8 @@ from dataclasses import fields, replace
 from typing import Any
 
 from artnet.errors import InputError
-from artnet.network.atlas import origin_of, site_of
 from artnet.network.model import Host, Network
+from artnet.network.router import origin_of, site_of
 from artnet.rdf.mapping import TermMapping
 from artnet.rdf.terms import Iri
 from artnet.web.limits import Limits

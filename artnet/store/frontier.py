@@ -8,7 +8,7 @@ from artnet.store.hosts import Hosts
 from artnet.store.pages import Pages
 from artnet.store.ranking import WAITING
 from artnet.store.runs import Worker
-from artnet.store.values import Candidate, Lease
+from artnet.store.values import FrontierEntry, Lease
 
 _LEASE = ", ".join(Lease._fields)
 _UNLIMITED = 2**31
@@ -30,7 +30,7 @@ class Frontier(Section):
     @atomic
     def add(
         self,
-        candidates: Sequence[Candidate],
+        candidates: Sequence[FrontierEntry],
         parent: int | None,
         depth: int,
         *,
@@ -97,7 +97,7 @@ class Frontier(Section):
         return Lease._make(row[0])
 
     @atomic
-    def claim(self, worker: Worker, target: Candidate, source: Lease) -> Lease | None:
+    def claim(self, worker: Worker, target: FrontierEntry, source: Lease) -> Lease | None:
         """Lease the target of a redirect, unless it has been read or is being read."""
         self.add([target], source.id, source.depth)
         # A known redirect is asked again: it may have been turned round, or only set a cookie.
@@ -110,7 +110,7 @@ class Frontier(Section):
         return Lease._make(rows[0]) if rows else None
 
     @atomic
-    def take(self, worker: Worker, page: Candidate) -> Lease:
+    def take(self, worker: Worker, page: FrontierEntry) -> Lease:
         """Lease a page that was fetched by other means, whatever its state."""
         self.add([page], None, 0)
         sql = f"UPDATE pages SET worker = ? WHERE url = ? RETURNING {_LEASE}"

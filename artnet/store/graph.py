@@ -6,7 +6,7 @@ streams at one revision gives one consistent graph, whatever a crawl does meanwh
 
 from collections.abc import Iterator, Sequence
 
-from artnet.extraction.statements import Standing
+from artnet.extraction.statements import Precedence
 from artnet.rdf.ntriples import Quad, Triple
 from artnet.store.database import Section, marks
 
@@ -86,7 +86,7 @@ class Graph(Section):
     def _source(self, at: int | None, predicates: Sequence[str], join: str = "") -> str:
         own = (
             "JOIN triples own ON own.page = home.id AND own.predicate = t.predicate "
-            f"AND own.standing = {Standing.OWN:d} AND {_holds('own', at)}"
+            f"AND own.standing = {Precedence.OWN:d} AND {_holds('own', at)}"
         )
         return f"""
             FROM triples t {join}
@@ -94,7 +94,7 @@ class Graph(Section):
             LEFT JOIN aliases o ON o.address = t.object AND {_holds("o", at)}
             WHERE {_holds("t", at)}
             {f"AND t.predicate IN ({marks(predicates)})" if predicates else ""}
-            AND (t.standing > {Standing.PROVISIONAL:d} OR (
+            AND (t.standing > {Precedence.PROVISIONAL:d} OR (
                 NOT EXISTS (SELECT 1 FROM pages home {own} WHERE home.url = {_bare(_SUBJECT)})
                 AND NOT EXISTS (
                     SELECT 1 FROM aliases a JOIN pages home ON home.url = {_bare("a.address")} {own}

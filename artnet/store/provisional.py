@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from artnet.extraction.statements import Standing
+from artnet.extraction.statements import Precedence
 from artnet.store.database import Section, marks
 
 
@@ -14,6 +14,7 @@ class Provisional(Section):
             SELECT COALESCE(a.entity, t.subject), t.predicate, p.url
             FROM triples t JOIN pages p ON p.id = t.page
             LEFT JOIN aliases a ON a.address = t.subject AND a.removed IS NULL
-            WHERE t.standing = {Standing.PROVISIONAL:d} AND t.predicate IN ({marks(predicates)})"""
+            WHERE t.standing = {Precedence.PROVISIONAL:d}
+            AND t.predicate IN ({marks(predicates)})"""
         rows = self.db.stream(sql, predicates) if pairs else ()
         return {url for subject, predicate, url in rows if (subject, predicate) in pairs}

@@ -8,7 +8,7 @@ from artnet.drops import Drop
 from artnet.extraction.statements import Statement
 from artnet.store import aliases
 from artnet.store.database import Section, atomic, next_revision
-from artnet.store.values import Candidate, Content, Lease, Outcome
+from artnet.store.values import Content, FrontierEntry, Lease, Outcome
 from artnet.text import printable, without_passwords
 
 _EXAMPLES = 3
@@ -42,7 +42,7 @@ class Record(Section):
             self._replace(lease, outcome.content, revision)
         return True
 
-    def withdraw_parts(self, entity: Lease, kept: Sequence[Candidate]) -> None:
+    def withdraw_parts(self, entity: Lease, kept: Sequence[FrontierEntry]) -> None:
         """Withdraw what an entity's parts said, but for those that its page still names."""
         sql = f"SELECT {', '.join(Lease._fields)} FROM pages WHERE about IS NOT NULL"
         rows = self.db.rows(f"{sql} AND parent = ? AND kind IS NOT NULL", (entity.id,))

@@ -5,7 +5,7 @@ from collections import Counter
 from math import prod
 from typing import NamedTuple
 
-from artnet.extraction.statements import Standing
+from artnet.extraction.statements import Precedence
 from artnet.rdf.vocabulary import RDF
 from artnet.store.database import Section
 from artnet.store.runs import LEASE_SECONDS
@@ -58,7 +58,7 @@ class Problem(NamedTuple):
     cause: str
 
 
-class Run(NamedTuple):
+class RunSummary(NamedTuple):
     id: int
     started_at: float
     ended_at: float | None
@@ -123,7 +123,7 @@ class Reports(Section):
         rows = self.db.rows(
             "SELECT t.object, COUNT(DISTINCT t.subject) "
             "FROM pages p JOIN triples t ON t.page = p.id "
-            f"WHERE {_of(run)} AND t.predicate = ? AND t.standing = {Standing.OWN:d} "
+            f"WHERE {_of(run)} AND t.predicate = ? AND t.standing = {Precedence.OWN:d} "
             "AND t.removed IS NULL GROUP BY 1 ORDER BY 2 DESC, 1",
             (f"<{RDF.type}>",),
         )
@@ -173,7 +173,7 @@ class Reports(Section):
         sql = "SELECT url, state, cause FROM pages WHERE cause IS NOT NULL ORDER BY 2, 1 LIMIT ?"
         return list(map(Problem._make, self.db.rows(sql, (limit,))))
 
-    def run(self, run: int | None = None) -> Run | None:
+    def run(self, run: int | None = None) -> RunSummary | None:
         """Return a run, or else the latest."""
         rows = self.db.rows(
             "SELECT id, started_at, ended_at, budget, requested, reason, (SELECT COUNT(*) FROM "
@@ -181,7 +181,7 @@ class Reports(Section):
             "WHERE id = COALESCE(?, id) ORDER BY id DESC LIMIT 1",
             (self.db.now() - LEASE_SECONDS, run),
         )
-        return Run._make(rows[0]) if rows else None
+        return RunSummary._make(rows[0]) if rows else None
 
 
 def _of(run: int | None) -> str:

@@ -11,7 +11,7 @@ State = Literal["new", "done", "alias", "gone", "skipped", "failed", "removed"]
 """How a page's last visit ended. ``removed`` is all that stays of a page whose host was removed."""
 
 
-class Candidate(NamedTuple):
+class FrontierEntry(NamedTuple):
     """A URL that a pattern matched, on its way to the frontier."""
 
     url: str

@@ -7,9 +7,9 @@ import pytest
 from scrapy import Request
 from scrapy.exceptions import CannotResolveHostError
 
-from artnet.crawl import middlewares
 from artnet.errors import RefusedError
 from artnet.network.model import Network, whole_site
+from artnet.scrapy_ext import middlewares
 
 NAMES = {
     "public.example": ["93.184.216.34"],
@@ -26,7 +26,7 @@ def check(monkeypatch):
 
     monkeypatch.setattr(middlewares, "_look_up", look_up)
     network = Network((whole_site("http://named.example/"),), scope=("*",))
-    run = SimpleNamespace(reader=SimpleNamespace(network=network))
+    run = SimpleNamespace(extractor=SimpleNamespace(network=network))
     guard = middlewares.AddressGuard(SimpleNamespace(spider=SimpleNamespace(artnet_run=run)))
     return lambda url: asyncio.run(guard.process_request(Request(url)))
 

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from artnet.explorer.server import Explorer
 from artnet.explorer.settings import Settings
-from artnet.graph.index.upkeep import Index
+from artnet.graph.sparql.index import Index
 from artnet.store import open_store
 from support.machine import needs
 

@@ -2,8 +2,8 @@ import math
 
 from pytest import approx
 
-from artnet.focus.avatar import Avatar
-from artnet.focus.descriptions import phrase, sesm
+from artnet.focus.models.descriptions import phrase, sesm
+from artnet.focus.strategies.avatar import Avatar
 from artnet.rdf.terms import Iri
 from artnet.semantics.ontology import Concept, Label, Ontology
 from artnet.semantics.topic import Topic

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from artnet.focus.biocrawler import Biocrawler, shapes
+from artnet.focus.strategies.biocrawler import Biocrawler, shapes
 from artnet.semantics.topic import Topic
 from support.server import links
 from support.visits import Walk

@@ -6,13 +6,13 @@ import pytest
 from pytest import approx
 
 from artnet.errors import InputError
-from artnet.focus.ganesh import Ganesh
-from artnet.focus.lokman import Lokman
-from artnet.focus.lscrawler import Lscrawler
-from artnet.focus.shukla import Shukla
-from artnet.focus.tfidf import Tfidf
-from artnet.focus.watchdog import Watchdog
-from artnet.focus.web_spider import Paths, WebSpider
+from artnet.focus.strategies.ganesh import Ganesh
+from artnet.focus.strategies.lokman import Lokman
+from artnet.focus.strategies.lscrawler import Lscrawler
+from artnet.focus.strategies.shukla import Shukla
+from artnet.focus.strategies.tfidf import Tfidf
+from artnet.focus.strategies.watchdog import Watchdog
+from artnet.focus.strategies.web_spider import Paths, WebSpider
 from artnet.rdf.terms import Iri
 from artnet.semantics.ontology import Concept, Label, Ontology
 from artnet.semantics.topic import Topic

@@ -3,9 +3,9 @@ import pytest
 from pytest import approx
 
 from artnet.errors import InputError
-from artnet.focus import trails
-from artnet.focus.hmm import Hmm
-from artnet.focus.markov import Markov, distances
+from artnet.focus.models import trails
+from artnet.focus.models.markov import Markov, distances
+from artnet.focus.strategies.hmm import Hmm
 from artnet.semantics.topic import Topic
 from artnet.store import open_store
 from artnet.web.page import Page

@@ -3,8 +3,8 @@ import math
 import pytest
 
 from artnet.errors import InputError
-from artnet.focus.classifier import METHODS, WEIGHTS, Classifier, Weighting
-from artnet.focus.portal import Portal
+from artnet.focus.models.classifier import METHODS, WEIGHTS, Classifier, Weighting
+from artnet.focus.strategies.portal import Portal
 from artnet.semantics.topic import Topic
 from artnet.web.page import Page
 from support.visits import Walk

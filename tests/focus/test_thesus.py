@@ -1,7 +1,7 @@
 import pytest
 
 from artnet.errors import InputError
-from artnet.focus.thesus import Thesus, similarities
+from artnet.focus.strategies.thesus import Thesus, similarities
 from artnet.rdf.terms import Iri
 from artnet.semantics.ontology import Concept, Label, Ontology
 from artnet.semantics.topic import Topic

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from artnet.graph.descriptions import describe
-from artnet.graph.index.upkeep import Index
+from artnet.graph.sparql.index import Index
 from artnet.rdf.terms import Fact, Iri, Literal, blank
 from artnet.rdf.vocabulary import SCHEMA, WN, XSD
 from artnet.store import open_store

@@ -9,12 +9,12 @@ import pytest
 
 from artnet.errors import ArtNetError
 from artnet.graph.dataset import Dataset
-from artnet.graph.index import upkeep
-from artnet.graph.index.building import build
-from artnet.graph.index.layout import ASSERTED, INFERRED, as_indexed, to_quads
-from artnet.graph.index.snapshots import Snapshot
-from artnet.graph.index.upkeep import Index
 from artnet.graph.ontologies import keep_ontologies
+from artnet.graph.sparql import index as upkeep
+from artnet.graph.sparql.building import build
+from artnet.graph.sparql.index import Index
+from artnet.graph.sparql.layout import ASSERTED, INFERRED, as_indexed, to_quads
+from artnet.graph.sparql.snapshots import Snapshot
 from artnet.rdf.terms import Fact, Iri, Literal, blank
 from artnet.rdf.vocabulary import RDF, SCHEMA, XSD
 from artnet.store import open_store

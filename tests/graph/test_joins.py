@@ -1,8 +1,8 @@
 import pytest
 
 from artnet.graph.dataset import Dataset
-from artnet.graph.joins import CROWD, REASON, SAME_AS
-from artnet.graph.terms import text_of
+from artnet.graph.matching.joins import CROWD, REASON, SAME_AS
+from artnet.rdf.encoded import text_of
 from artnet.rdf.terms import Fact, Iri, Literal, blank
 from artnet.rdf.vocabulary import SCHEMA, XSD
 from artnet.store import open_store

@@ -8,8 +8,8 @@ import pyoxigraph
 import pytest
 import rdflib
 
-from artnet.graph.index.upkeep import Index
-from artnet.graph.sparql import Query, QueryLimitError, QueryRefusedError, run_query
+from artnet.graph.sparql.index import Index
+from artnet.graph.sparql.query import Query, QueryLimitError, QueryRefusedError, run_query
 from artnet.rdf.terms import Iri, Literal
 from artnet.rdf.vocabulary import SCHEMA
 from artnet.store import open_store

@@ -10,7 +10,7 @@ from scrapy.settings import Settings
 from scrapy.spiderloader import SpiderLoader
 
 import artnet
-from artnet.extraction.graph import place_of, reader_for
+from artnet.extraction.graph import extractor_for, route_of
 from artnet.network.loading import BUNDLED
 from artnet.web.page import Page
 from support.server import html, links, redirect
@@ -35,7 +35,7 @@ def said(graph, subject):
 
 def read(site, path, page):
     url = ORIGINS[site] + path
-    return said(artnet.extract(page, url, site), place_of(url, reader_for(site)).url)
+    return said(artnet.extract(page, url, site), route_of(url, extractor_for(site)).url)
 
 
 def article(title, rows, rest=""):
@@ -76,7 +76,7 @@ def test_each_site_is_a_spider():
     ],
 )
 def test_an_entity_has_one_address_and_users_pages_are_not_fetched(site, path, address):
-    place = place_of(ORIGINS[site] + path, reader_for(site))
+    place = route_of(ORIGINS[site] + path, extractor_for(site))
     assert (place.url.removeprefix(ORIGINS[site]) if place.kind else None) == address
 
 
@@ -168,9 +168,9 @@ def test_a_wikipedia_book_series_and_writer():
     ],
 )
 def test_wikipedia_is_followed_only_between_works_and_makers(rows, paths, described):
-    reader, url = reader_for("wikipedia"), "https://en.wikipedia.org/wiki/A"
+    extractor, url = extractor_for("wikipedia"), "https://en.wikipedia.org/wiki/A"
     page = Page(article("A", rows, f"<i>{links('/wiki/Fog')}</i>{links('/wiki/Rain')}"), url)
-    reading = reader.read_whole(page, *place_of(url, reader)[1:], url)
+    reading = extractor.read_whole(page, *route_of(url, extractor)[1:], url)
     assert [link.url.removeprefix(ORIGINS["wikipedia"]) for link in reading.links] == paths
     assert bool(reading.statements) == described
 

@@ -9,13 +9,13 @@ from artnet.store import open_store
 from artnet.store.frontier import Frontier
 from artnet.store.record import Record
 from artnet.store.runs import INTERRUPTED, Runs
-from artnet.store.values import Candidate, Content, Outcome
+from artnet.store.values import Content, FrontierEntry, Outcome
 
 ORIGIN = "http://a.example"
 
 
 def pages(*names):
-    return [Candidate(f"{ORIGIN}/{name}", ORIGIN, "page") for name in names]
+    return [FrontierEntry(f"{ORIGIN}/{name}", ORIGIN, "page") for name in names]
 
 
 def drain(store, worker, frontier=None):

@@ -6,7 +6,7 @@ from artnet.rdf.vocabulary import expand
 from artnet.store.frontier import Frontier
 from artnet.store.record import Record
 from artnet.store.runs import Runs
-from artnet.store.values import Candidate, Content, Outcome
+from artnet.store.values import Content, FrontierEntry, Outcome
 from artnet.web.urls import split_origin
 
 
@@ -33,7 +33,7 @@ def put(store, url, said=(), *, kind="page", state="done", cause=None, **content
     outcome = Outcome(state, cause, Content(to_statements(said, entity, []), **content), 3600, "")
 
     def visit():
-        lease = Frontier(store.db).take(worker, Candidate(url, split_origin(url)[0], kind))
+        lease = Frontier(store.db).take(worker, FrontierEntry(url, split_origin(url)[0], kind))
         Record(store.db).settle(lease, worker.id, worker.run, outcome)
 
     store.db.write(visit)

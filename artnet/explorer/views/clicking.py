@@ -12,8 +12,8 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from artnet.errors import InputError, RefusedError
 from artnet.explorer import sandbox
 from artnet.explorer.calls import Call
-from artnet.explorer.holdings import NoStoreError
 from artnet.explorer.naming import Names
+from artnet.explorer.resources import NoStoreError
 from artnet.extraction.learning.examples import field_mistake
 from artnet.extraction.learning.patterns import entity_patterns, matches, outline
 from artnet.extraction.learning.places import Sample
@@ -40,7 +40,7 @@ class Pick(NamedTuple):
 
 def choose(call: Call) -> Response:
     """List the archived pages, by the shape of their addresses."""
-    urls, wanted = call.holdings.archive().urls(), fold(call.text("filter").strip())
+    urls, wanted = call.resources.archive().urls(), fold(call.text("filter").strip())
     groups: dict[object, list[str]] = {}
     for url in urls:
         if not wanted or wanted in fold(url) or wanted in fold(_NAMES.short(url)):
@@ -81,7 +81,7 @@ def rules(call: Call) -> Response:
     )
     alike = [
         url
-        for url in call.holdings.archive().urls()
+        for url in call.resources.archive().urls()
         if url.startswith(site.base_url) and url not in pages
         if matches(site.patterns, split_origin(url)[1])
     ]
@@ -141,7 +141,7 @@ def _tried(call: Call, template: Template, url: str) -> dict[str, object] | None
 
 
 def _archived(call: Call, url: str) -> Page:
-    page = call.holdings.archive().page(url) if url.startswith(("http://", "https://")) else None
+    page = call.resources.archive().page(url) if url.startswith(("http://", "https://")) else None
     if page is None:
         raise HTTPException(404, f"The archive has no page at “{url}”.")
     return page
@@ -149,7 +149,7 @@ def _archived(call: Call, url: str) -> Page:
 
 def _title(call: Call, url: str) -> str:
     try:
-        record = call.holdings.store.pages.get(url)
+        record = call.resources.store.pages.get(url)
     except NoStoreError:
         record = None
     return (record and record.title) or _NAMES.short(split_origin(url)[1])
@@ -158,9 +158,9 @@ def _title(call: Call, url: str) -> str:
 def _route(call: Call, url: str) -> list[str]:
     """Return the archived pages of the same host by which the crawl reached one."""
     try:
-        pages = call.holdings.store.pages
+        pages = call.resources.store.pages
     except NoStoreError:
         return []
-    record, archived = pages.get(url), set(call.holdings.archive().urls())
+    record, archived = pages.get(url), set(call.resources.archive().urls())
     route = [page.url for page in pages.route(record)] if record else []
     return [u for u in route if u in archived and split_origin(u)[0] == split_origin(url)[0]]

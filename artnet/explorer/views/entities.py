@@ -11,8 +11,8 @@ from artnet.explorer.neighbourhood import picture
 from artnet.explorer.rendering import address
 from artnet.graph.dataset import prefixes
 from artnet.graph.descriptions import COUNTED, Description, describe, find
-from artnet.graph.syntaxes import serialise
-from artnet.graph.terms import NAMES, is_synset
+from artnet.rdf.encoded import NAMES, is_synset
+from artnet.rdf.syntaxes import serialise
 from artnet.rdf.vocabulary import ARTNET, expand
 from artnet.store.values import PageRecord
 from artnet.text import printable
@@ -26,9 +26,9 @@ def entity(call: Call) -> Response:
     media_type = by_name.get(call.text("format")) or call.preferred([HTML, *_SYNTAXES])
     if media_type is None:
         raise HTTPException(406, f"An entity comes as {', '.join([HTML, *_SYNTAXES])}.")
-    store, size = call.holdings.store, _SHOWN if media_type == HTML else _SERIALISED
+    store, size = call.resources.store, _SHOWN if media_type == HTML else _SERIALISED
     known = prefixes(store)
-    with call.holdings.snapshot() as (snapshot, current):
+    with call.resources.snapshot() as (snapshot, current):
         term = find(store, snapshot, call.text("iri").strip(), known)
         if term is None and media_type == HTML and (page := _read_page(call, call.text("iri"))):
             return call.page("silent.html", page=page, current=current)
@@ -52,7 +52,7 @@ def entity(call: Call) -> Response:
 
 
 def _read_page(call: Call, iri: str) -> PageRecord | None:
-    page = call.holdings.store.pages.get(printable(iri))
+    page = call.resources.store.pages.get(printable(iri))
     return page if page and page.title else None
 
 
@@ -94,21 +94,21 @@ def _narrowest_first(description: Description, kinds: list[str]) -> list[str]:
 
 
 def types(call: Call) -> Response:
-    with call.holdings.snapshot() as (snapshot, current):
+    with call.resources.snapshot() as (snapshot, current):
         classes = snapshot.catalogue.classes
     trees = Hierarchy(classes).trees()
     return call.page(
         "types.html",
         wordnet=[tree for tree in trees if is_synset(tree.run[0].term)],
         others=[tree for tree in trees if not is_synset(tree.run[0].term)],
-        names=Names(prefixes(call.holdings.store), {}, classes),
+        names=Names(prefixes(call.resources.store), {}, classes),
         current=current,
     )
 
 
 def members(call: Call) -> Response:
-    known = prefixes(call.holdings.store)
-    with call.holdings.snapshot() as (snapshot, current):
+    known = prefixes(call.resources.store)
+    with call.resources.snapshot() as (snapshot, current):
         classes = snapshot.catalogue.classes
         kind = classes.get(f"<{expand(call.text('iri'), known)}>")
         if kind is None:

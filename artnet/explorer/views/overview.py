@@ -8,10 +8,10 @@ from artnet.graph.dataset import prefixes
 
 
 def overview(call: Call) -> Response:
-    progress = call.holdings.progress()
+    progress = call.resources.progress()
     if not progress.hosts:
         return call.page("empty.html", message="The store has no pages yet.")
-    names = Names(prefixes(call.holdings.store), {}, {})
+    names = Names(prefixes(call.resources.store), {}, {})
     return call.page(
-        "overview.html", progress=progress, summary=call.holdings.summary(), names=names
+        "overview.html", progress=progress, summary=call.resources.summary(), names=names
     )

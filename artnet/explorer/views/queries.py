@@ -9,12 +9,12 @@ from starlette.responses import RedirectResponse, Response
 
 from artnet.errors import ArtNetError, InputError
 from artnet.explorer.calls import HTML, Call
-from artnet.explorer.holdings import NoStoreError, NotReadyError
 from artnet.explorer.naming import Names
-from artnet.graph.answers import Answer
+from artnet.explorer.resources import NoStoreError, NotReadyError
 from artnet.graph.dataset import prefixes
 from artnet.graph.examples import example_queries
-from artnet.graph.sparql import Query, QueryLimitError, QueryRefusedError, run_query
+from artnet.graph.sparql.query import Query, QueryLimitError, QueryRefusedError, run_query
+from artnet.graph.sparql.results import Answer
 from artnet.rdf.ntriples import encode
 from artnet.rdf.terms import Blank, Literal, Term
 from artnet.spreadsheets import write_csv
@@ -80,22 +80,22 @@ def editor(call: Call) -> Response:
             values |= _results(call, text)
     except HTTPException as error:
         values["error"], status = error.detail, error.status_code
-    known = prefixes(call.holdings.store)
+    known = prefixes(call.resources.store)
     text = text or _FIRST_QUERY
     return call.page("query.html", status, text=text, examples=examples, prefixes=known, **values)
 
 
 def _results(call: Call, text: str) -> dict[str, object]:
     start = time.monotonic()
-    answer, current = _answer(call, text, min(_SHOWN, call.holdings.settings.rows))
+    answer, current = _answer(call, text, min(_SHOWN, call.resources.settings.rows))
     seconds = time.monotonic() - start
     columns, found = answer.table()
     order = sorted(range(len(columns)), key=lambda n: _first_mention(columns[n], text))
     columns, rows = [columns[n] for n in order], [[row[n] for n in order] for row in found]
     nodes = (encode(t) for row in rows for t in row if t and not isinstance(t, Literal))
-    with call.holdings.snapshot() as (snapshot, _):
+    with call.resources.snapshot() as (snapshot, _):
         catalogue = snapshot.catalogue
-        names = Names(prefixes(call.holdings.store), catalogue.labels(nodes), catalogue.classes)
+        names = Names(prefixes(call.resources.store), catalogue.labels(nodes), catalogue.classes)
     return {
         "columns": columns,
         "rows": [[None if term is None else names.term(term) for term in row] for row in rows],
@@ -134,7 +134,7 @@ def _cell(term: Term | None) -> str:
 
 def _whole(call: Call, text: str) -> tuple[Answer, bool]:
     """A program could not tell a part of a result from all of it, so it gets all or an error."""
-    limit = call.holdings.settings.rows
+    limit = call.resources.settings.rows
     answer, current = _answer(call, text, limit)
     if answer.truncated:
         raise HTTPException(
@@ -147,7 +147,7 @@ def _whole(call: Call, text: str) -> tuple[Answer, bool]:
 
 def _answer(call: Call, text: str, rows: int) -> tuple[Answer, bool]:
     """Return the answer, and whether the index that gave it had all that the store has."""
-    settings = call.holdings.settings
+    settings = call.resources.settings
     query = Query(
         text,
         default_graphs=call.parameters.getlist("default-graph-uri"),
@@ -157,8 +157,8 @@ def _answer(call: Call, text: str, rows: int) -> tuple[Answer, bool]:
         memory=settings.memory,
     )
     try:
-        with call.holdings.snapshot() as (snapshot, current):
-            return run_query(snapshot, query, prefixes(call.holdings.store)), current
+        with call.resources.snapshot() as (snapshot, current):
+            return run_query(snapshot, query, prefixes(call.resources.store)), current
     except (NoStoreError, NotReadyError):
         raise
     except ArtNetError as error:

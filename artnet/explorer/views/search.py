@@ -17,7 +17,7 @@ _NAMES = Names(PREFIXES, {}, {})
 
 
 def search(call: Call) -> Response:
-    index, current = call.holdings.search()
+    index, current = call.resources.search()
     words, widen = call.text("q").strip(), bool(call.text("widen"))
     results = index.search(words, _HITS, (call.number - 1) * _HITS, widen=widen) if words else None
     return call.page(
@@ -32,7 +32,7 @@ def search(call: Call) -> Response:
 
 
 def suggest(call: Call) -> Response:
-    index, _ = call.holdings.search()
+    index, _ = call.resources.search()
     return JSONResponse(
         [
             {
@@ -46,7 +46,7 @@ def suggest(call: Call) -> Response:
 
 
 def tags(call: Call) -> Response:
-    index, current = call.holdings.search()
+    index, current = call.resources.search()
     concepts = index.tags(_CLOUD, (call.number - 1) * _CLOUD)
     counts = [concept.items for concept in concepts] or [1]
     least, span = min(counts), math.log(max(counts) / min(counts)) or 1
@@ -60,7 +60,7 @@ def tags(call: Call) -> Response:
 
 
 def tag(call: Call) -> Response:
-    index, current = call.holdings.search()
+    index, current = call.resources.search()
     report = index.tag(call.text("name"), _ITEMS, (call.number - 1) * _ITEMS)
     if report is None:
         raise HTTPException(404, f"Nothing has the tag “{call.text('name')}”.")

@@ -57,7 +57,7 @@ class Draft:
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class CandidateRule:
     """One rule, and what it gives on each example page."""
 
     xpath: str
@@ -89,7 +89,7 @@ class Candidate:
             self.css == "h1" and resembles("title", field)
         )
 
-    def shares_start(self, other: Candidate) -> bool:
+    def shares_start(self, other: CandidateRule) -> bool:
         """Whether the two hang on the same name or label, so that they would fail together."""
         ours, theirs = (re.findall(r'"([^"]*\w[^"]*)"', c.xpath) for c in (self, other))
         alike = any(key(a) in key(b) or key(b) in key(a) for a in ours for b in theirs)
@@ -127,7 +127,7 @@ class Search:
                 draft.cuts |= dict.fromkeys(place_cuts)
         return list(drafts.values())
 
-    def tried(self, draft: Draft, wanted: Sequence[Wanted]) -> Iterator[Candidate]:
+    def tried(self, draft: Draft, wanted: Sequence[Wanted]) -> Iterator[CandidateRule]:
         """Yield the candidates of a draft that give any wanted value."""
         start, way, attribute, cost = draft.start, draft.way, draft.attribute, draft.cost
         try:
@@ -155,7 +155,7 @@ class Search:
             idle = any(len(nodes) > len(found) for nodes, found in zip(matches, texts, strict=True))
             linked = cut == Cut() and all(_is_link(node) for nodes in matches for node in nodes)
             price = cost + cut.cost
-            candidate = Candidate(
+            candidate = CandidateRule(
                 start + way, draft.css, attribute, cut, False, price, start, texts, linked
             )
             yield replace(candidate, cost=price + 1.1 * idle)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from artnet.extraction.learning.candidates import Candidate, Draft, Search, Wanted
+from artnet.extraction.learning.candidates import CandidateRule, Draft, Search, Wanted
 from artnet.extraction.learning.places import key
 
-Plan = tuple[tuple[Candidate, ...], ...]
+Plan = tuple[tuple[CandidateRule, ...], ...]
 """Rules to try in order. Each is one candidate, or the union of several."""
 
 # In the units of a selector's cost, where a label is about 1 and a path of positions 10 or more.
@@ -64,7 +64,7 @@ def choose(search: Search, field: str, wanted: Sequence[Wanted], twins: Sequence
     taken = {candidate.start for twin in twins for rule in twin for candidate in rule}
     for draft in drafts:
         draft.cost += _TAKEN * (draft.start in taken)
-    candidates: list[Candidate] = []
+    candidates: list[CandidateRule] = []
     plan: Plan = ()
     # The cheap routes are few and mostly enough. Dear ones are tried only while they could win.
     for number, limit in enumerate(_ROUNDS):
@@ -79,10 +79,10 @@ def choose(search: Search, field: str, wanted: Sequence[Wanted], twins: Sequence
     return _with_fallbacks(plan, candidates, field, judge)
 
 
-def _cheapest(candidates: Sequence[Candidate], judge: _Judge) -> Plan:
+def _cheapest(candidates: Sequence[CandidateRule], judge: _Judge) -> Plan:
     """Return the cheapest plan that a beam search finds; it is empty if nothing helps."""
-    cheapest: dict[object, Candidate] = {}
-    for candidate in sorted(candidates, key=Candidate.rank):
+    cheapest: dict[object, CandidateRule] = {}
+    for candidate in sorted(candidates, key=CandidateRule.rank):
         cheapest.setdefault(candidate.texts, candidate)
     best: Plan = ()
     beam = [best]
@@ -104,7 +104,9 @@ def _cost(plan: Plan) -> float:
     return sum(candidate.cost + _FURTHER_SELECTOR for rule in plan for candidate in rule)
 
 
-def _with_fallbacks(plan: Plan, candidates: Sequence[Candidate], field: str, judge: _Judge) -> Plan:
+def _with_fallbacks(
+    plan: Plan, candidates: Sequence[CandidateRule], field: str, judge: _Judge
+) -> Plan:
     """Add rules for pages unlike the examples: where the value is no link, or its label differs.
 
     A fallback also runs where the field is rightly missing, so it has to fit the examples on its
@@ -113,7 +115,9 @@ def _with_fallbacks(plan: Plan, candidates: Sequence[Candidate], field: str, jud
     if len(plan) != 1 or len(plan[0]) != 1:
         return plan
     first, faults = plan[0][0], judge.faults(plan)
-    spares = [c for c in sorted(candidates, key=Candidate.rank) if c.attribute == first.attribute]
+    spares = [
+        c for c in sorted(candidates, key=CandidateRule.rank) if c.attribute == first.attribute
+    ]
     unlinked = [
         c
         for c in spares
@@ -130,13 +134,13 @@ def _with_fallbacks(plan: Plan, candidates: Sequence[Candidate], field: str, jud
     return (*plan, *((c,) for c in unlinked[:1] + others[:1]))
 
 
-def _agrees(spare: Candidate, first: Candidate) -> bool:
+def _agrees(spare: CandidateRule, first: CandidateRule) -> bool:
     """Whether two candidates give the same text, though one may give a list all in one piece."""
     pages = zip(spare.texts, first.texts, strict=True)
     return all(key("".join(ours)) == key("".join(theirs)) for ours, theirs in pages)
 
 
-def _grown(plan: Plan, candidate: Candidate) -> Iterator[Plan]:
+def _grown(plan: Plan, candidate: CandidateRule) -> Iterator[Plan]:
     yield (*plan, (candidate,))
     if plan:
         yield ((candidate,), *plan)

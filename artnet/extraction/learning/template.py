@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from artnet.errors import InputError
-from artnet.extraction.learning.candidates import Candidate, Search, Wanted
+from artnet.extraction.learning.candidates import CandidateRule, Search, Wanted
 from artnet.extraction.learning.choosing import Plan, choose
 from artnet.extraction.learning.paths import readable
 from artnet.extraction.learning.places import Sample, key
@@ -147,7 +147,7 @@ def _entries(
     return entries
 
 
-def _entry(candidate: Candidate, field: str, kind: str, samples: Sequence[Sample]) -> Entry:
+def _entry(candidate: CandidateRule, field: str, kind: str, samples: Sequence[Sample]) -> Entry:
     entry: Entry = {"xpath": readable(candidate.xpath)}
     if candidate.css:
         entry = {"css": _shortest(candidate.css, samples)}

@@ -13,7 +13,7 @@ from lxml.html import HtmlElement
 
 from artnet.extraction.tags.keywords import split_keywords
 from artnet.extraction.tags.labels import holder_of, read_label, text_of
-from artnet.extraction.tags.runs import Run, labelled_run, named_run
+from artnet.extraction.tags.runs import TagRun, labelled_run, named_run
 from artnet.extraction.tags.signs import (
     NAMING,
     STRONG,
@@ -94,14 +94,14 @@ def _marked_links(tree: HtmlElement, by_address: bool) -> dict[HtmlElement, Sign
     return marked
 
 
-def _named(tree: HtmlElement, attributes: list[str]) -> Iterator[tuple[Run, int]]:
+def _named(tree: HtmlElement, attributes: list[str]) -> Iterator[tuple[TagRun, int]]:
     for attribute in attributes:
         for name, weight in _signed(tree, f"descendant::*/@{attribute}", name_signs):
             if run := named_run(name.getparent()):
                 yield run, weight
 
 
-def _labelled(tree: HtmlElement) -> Iterator[tuple[Run, int]]:
+def _labelled(tree: HtmlElement) -> Iterator[tuple[TagRun, int]]:
     for text, weight in islice(_signed(tree, "descendant::text()", label_signs), _MOST_LISTS):
         if run := labelled_run(text.getparent(), text, inside=text.is_text):
             yield run, weight + 1

@@ -22,7 +22,7 @@ _ANCHOR = re.compile(r"\w\.\w")
 _CAPTION = re.compile("(?i)title|label|head|caption|name|text|intro")
 
 
-class Run(NamedTuple):
+class TagRun(NamedTuple):
     """Elements that hold a tag each, or else one text that lists several."""
 
     holder: HtmlElement
@@ -30,32 +30,32 @@ class Run(NamedTuple):
     text: str = ""
 
 
-def named_run(element: HtmlElement) -> Run | None:
+def named_run(element: HtmlElement) -> TagRun | None:
     """Return what an element with a telling name holds, unless it is mostly something else."""
     if element.tag in _NEVER or _ANCHOR.search(element.get("id", "")):
         return None
     if element.tag == "a":
-        return Run(element, [element])
+        return TagRun(element, [element])
     if not len(element) and not element.text:
         return _after_icon(element)
     if element.tag == "button":
-        return Run(element, [element]) if _is_pill(element) else None
+        return TagRun(element, [element]) if _is_pill(element) else None
     text = text_of(element)
     if len(text) > 20 * _MOST:
         return None
     if links := list(element.iter("a")):
         other = len(text) - sum(len(text_of(link)) for link in links)
-        return Run(element, links) if other <= 50 + 8 * len(links) else None
+        return TagRun(element, links) if other <= 50 + 8 * len(links) else None
     if next(element.iterancestors("a", "pre", "code", "button"), None) is not None:
         return None
     if items := _plain_items(element):
-        return Run(element, items)
+        return TagRun(element, items)
     if _COMMA.search(text) and not len(element) and len(split_label(text)) == 1:
         return _written(element, text)
-    return Run(element, [element]) if _is_pill(element) else None
+    return TagRun(element, [element]) if _is_pill(element) else None
 
 
-def labelled_run(element: HtmlElement, label: str, *, inside: bool) -> Run | None:
+def labelled_run(element: HtmlElement, label: str, *, inside: bool) -> TagRun | None:
     """Return the links or the words that follow a label such as "Tags:"."""
     holder = element if inside else element.getparent()
     if holder is None or holder.tag in _NEVER or not isinstance(holder.tag, str):
@@ -86,12 +86,12 @@ def labelled_run(element: HtmlElement, label: str, *, inside: bool) -> Run | Non
                 repeated = True
                 continue
             if (parent := place.getparent()) is not None and (items := _plain_items(parent)):
-                return Run(parent, items)
+                return TagRun(parent, items)
             return _written(holder, text)
-    return Run(holder, links)
+    return TagRun(holder, links)
 
 
-def _after_icon(icon: HtmlElement) -> Run | None:
+def _after_icon(icon: HtmlElement) -> TagRun | None:
     if icon.tag in ("i", "span") and name_sign(icon.get("class", "")) == STRONG:
         return labelled_run(icon, ":", inside=True)
     return None
@@ -115,12 +115,12 @@ def _plain_items(holder: HtmlElement) -> list[HtmlElement]:
     return items if all(is_filler(item.tail) for item in items) else []
 
 
-def _written(holder: HtmlElement, text: str) -> Run | None:
+def _written(holder: HtmlElement, text: str) -> TagRun | None:
     """Return a text as a list, if it is one: a lone word after a label is often "none"."""
     text = text.strip().lstrip("—–:： ")
     labels = split_keywords(text)
     short = labels and labels != [text] and all(len(label.split()) <= 6 for label in labels)
-    return Run(holder, text=text) if short else None
+    return TagRun(holder, text=text) if short else None
 
 
 def _stands_alone(element: HtmlElement, label: str, inside: bool) -> bool:

@@ -1,0 +1,1 @@
+"""Studying a finished crawl: evaluation, clustering, classification and explanations."""

@@ -1,0 +1,1 @@
+"""WARC archives: writing them, reading them, and replaying a crawl from them."""

@@ -1,0 +1,215 @@
+"""One worker's dealings with the store: applying the network, and committing each result."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Protocol
+
+from artnet.crawl import results
+from artnet.crawl.results import SITEMAP, Result
+from artnet.drops import Drop
+from artnet.errors import RefusedError
+from artnet.extraction.extractor import Extractor, digest
+from artnet.extraction.reading import Reading
+from artnet.network.model import DAY, Host, Kind
+from artnet.network.router import origin_of
+from artnet.store import Store
+from artnet.store.frontier import Frontier
+from artnet.store.hosts import Plan
+from artnet.store.record import Record
+from artnet.store.runs import Worker
+from artnet.store.values import FrontierEntry, Lease, Outcome
+from artnet.web.traps import Trail
+from artnet.web.urls import split_origin
+
+FIRST = 2.0
+"""The priority of seeds, parts and sitemaps: above any that a strategy gives."""
+_PUT_OFF = 30 * DAY
+_REMEMBERED = 30_000
+_SITEMAP_NESTING = 5
+
+
+class Ranker(Protocol):
+    """Whatever orders the frontier by a topic."""
+
+    def visit(self, reading: Reading, urls: Sequence[str]) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Recorder:
+    def __init__(
+        self,
+        store: Store,
+        extractor: Extractor,
+        worker: Worker,
+        frontier: Frontier,
+        ranker: Ranker | None = None,
+    ) -> None:
+        self.store = store
+        self.extractor = extractor
+        self.worker = worker
+        self.frontier = frontier
+        self.ranker = ranker
+        self._record = Record(store.db)
+        # The depth of URLs lately seen, which spares the store most of a page's links.
+        self._depths: dict[str, int] = {}
+
+    def prepare(self) -> None:
+        """Bring the store in line with the network, and queue the seeds."""
+        network, hosts = self.extractor.network, self.store.hosts
+        for host in network.hosts:
+            hosts.id(origin_of(host))
+        changed, rescan = {}, False
+        for number, host in self.hosts().items():
+            now, before = self._fingerprints(host), hosts.fingerprints(number)
+            if now != before:
+                changed[number] = host, now
+                rescan = rescan or (now[0] != before[0] and host in network.hosts)
+        for number, (host, _) in changed.items():
+            hosts.replan(number, partial(self._plan, host))
+        if rescan or self.store.state.get("scope", []) != list(network.scope):
+            self._follow_stored_links()
+            self.store.state.set("scope", network.scope)
+        for number, (_, fingerprints) in changed.items():
+            hosts.set_fingerprints(number, *fingerprints)
+        for host in network.hosts:
+            seeds = results.candidates_of(self.extractor, list(host.seeds), [])
+            listed = host.sitemaps if isinstance(host.sitemaps, tuple) else ()
+            self.add_first([*seeds, *(results.sitemap_of(host, url) for url in listed)])
+
+    def hosts(self, after: int = 0) -> dict[int, Host]:
+        """Return the store's hosts that belong to this crawl, by id; all, or those after one."""
+        return {
+            number: host
+            for number, origin in self.store.hosts.origins(after).items()
+            if (host := self.extractor.router.host(origin)) and origin_of(host) == origin
+        }
+
+    def add_first(self, candidates: list[FrontierEntry]) -> None:
+        """Queue seeds or sitemaps, ahead of other pages."""
+        self.frontier.add(candidates, None, 0, priority=FIRST)
+
+    def kind_of(self, url: str, host: Host, name: str | None) -> Kind | None:
+        """Return the kind of a page in the store, given the name that it was queued under."""
+        if name == SITEMAP.name:
+            return SITEMAP if host.sitemaps else None
+        for part in host.parts:
+            if part.name == name:
+                return part
+        with suppress(RefusedError):
+            route = self.extractor.router.locate(url)
+            if route.url == url:
+                return route.kind
+        return None
+
+    def commit(
+        self, lease: Lease, result: Result, reading: Reading | None = None
+    ) -> list[FrontierEntry]:
+        """Record a result, and return the URLs that it brought into or forward in the frontier.
+
+        Given the ``reading`` too, links into traps are refused and the guide ranks the rest.
+        """
+        outcome = self._put_off(lease, result.outcome)
+        depth, depths = lease.depth + 1, self._depths
+        unseen = [c for c in result.candidates if depths.get(c.url, depth + 1) > depth]
+
+        def write() -> tuple[list[FrontierEntry], dict[str, int]]:
+            if not self._record.settle(lease, self.worker.id, self.worker.run, outcome):
+                return [], {}
+            known: dict[str, int] = {}
+            drops: list[Drop] = []
+            if unseen:
+                trail = _trail(lease, result, reading, drops)
+                known = self.frontier.add(unseen, lease.id, depth, trail=trail)
+            self._add_subrequests(lease, result, drops)
+            if result.modified:
+                self.frontier.queue_modified(result.modified, self.worker.run)
+            if drops:
+                self._record.add_drops(lease.id, drops)
+            if self.ranker and reading:
+                self.ranker.visit(reading, [candidate.url for candidate in result.candidates])
+            return [
+                *(result.candidates if self.ranker or result.modified else unseen),
+                *result.subrequests,
+            ], known
+
+        touched, known = self.store.db.write(write)
+        if len(depths) + len(known) > _REMEMBERED:
+            depths.clear()
+        if len(known) <= _REMEMBERED:
+            depths.update(known)
+        return touched
+
+    def _put_off(self, lease: Lease, outcome: Outcome) -> Outcome:
+        """Spare a page that lacks a required field twice running a request in every run."""
+        incomplete = outcome.state == "failed" and outcome.content
+        if not incomplete or lease.state not in ("failed", "skipped"):
+            return outcome
+        host = self.extractor.router.host(split_origin(lease.url)[0])
+        kind = host and self.kind_of(lease.url, host, lease.kind)
+        if not host or not kind or json.loads(lease.filled or "{}") != incomplete.filled:
+            return outcome
+        skipped = results.confirmed(
+            self.extractor, host, kind, "skipped", incomplete, outcome.cause
+        )
+        return replace(skipped, revisit=min(kind.revisit, _PUT_OFF))
+
+    def _add_subrequests(self, lease: Lease, result: Result, drops: list[Drop]) -> None:
+        content = result.outcome.content
+        if lease.state != "new" and content and content.statements is not None:
+            self._record.withdraw_parts(lease, result.subrequests)
+        if not result.subrequests:
+            return
+        nested = lease.trail + "." if lease.kind == SITEMAP.name else ""
+        if len(nested) > _SITEMAP_NESTING:
+            drops.append(Drop("sitemaps nested too deeply", lease.url))
+        else:
+            self.frontier.add(
+                result.subrequests, lease.id, lease.depth, trail=lambda _: nested, priority=FIRST
+            )
+
+    def _fingerprints(self, host: Host) -> tuple[str, str]:
+        kinds = [*host.entities, *host.sources, *host.parts]
+        patterns = [(k.name, [(p.regex.pattern, p.rewrite) for p in k.patterns]) for k in kinds]
+        rules = [(kind.revisit, self.extractor.fingerprint(host, kind)) for kind in kinds]
+        return digest(patterns, host.ignore_parameters), digest(rules, host.seeds, host.sitemaps)
+
+    def _plan(self, host: Host, url: str, name: str | None) -> Plan | None:
+        kind = self.kind_of(url, host, name)
+        return (
+            Plan(kind.name, kind.revisit, self.extractor.fingerprint(host, kind)) if kind else None
+        )
+
+    def _follow_stored_links(self) -> None:
+        """Queue the links, on pages read earlier, that the patterns now match."""
+        seen: set[str] = set()
+        for page, links in self.store.pages.link_graph():
+            urls = [url for url, _ in links if url not in seen]
+            if len(seen) > _REMEMBERED:
+                seen.clear()
+            seen.update(urls)
+            if candidates := results.candidates_of(self.extractor, urls, []):
+                self.frontier.add(candidates, page.id, page.depth + 1)
+
+
+def _trail(
+    lease: Lease, result: Result, reading: Reading | None, drops: list[Drop]
+) -> Callable[[str], str | None]:
+    """Return what judges a page's new links: the note for each, or None for one into a trap."""
+    if reading is None:
+        return lambda _: ""
+    productive = any(c.kind not in (lease.kind, "source") for c in result.candidates)
+    described = reading.kind.role == "entity" and bool(reading.facts)
+    trail = Trail(reading.page, lease.trail, productive, described)
+
+    def judge(url: str) -> str | None:
+        try:
+            return trail.to(url)
+        except RefusedError as error:
+            drops.append(Drop(error.reason, error.detail))
+            return None
+
+    return judge

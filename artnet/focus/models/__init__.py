@@ -1,0 +1,1 @@
+"""The models and text measures that the strategies are built from."""

@@ -1,0 +1,83 @@
+"""What a crawl learns as it goes, in memory that stays level."""
+
+import heapq
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+
+class Tally:
+    """For each key, a weighted sum of values and the sum of their weights."""
+
+    def __init__(self, size: int) -> None:
+        self.sums: dict[str, list[float]] = {}
+        self._size = size
+
+    def add(self, weights: Iterable[tuple[str, float]], value: float) -> None:
+        """Count one value under several keys."""
+        sums = self.sums
+        for key, weight in weights:
+            if (pair := sums.get(key)) is None:
+                sums[key] = [weight * value, weight]
+            else:
+                pair[0] += weight * value
+                pair[1] += weight
+        if len(sums) > self._size:
+            # Among equals the latest stay, since the links that they bear on are still waiting.
+            kept = heapq.nlargest(self._size // 2, reversed(sums), key=lambda key: sums[key][1])
+            self.sums = {key: sums[key] for key in reversed(kept)}
+
+    def weight(self, key: str) -> float:
+        """Return how much has been seen of a key."""
+        return self.sums[key][1] if key in self.sums else 0.0
+
+    def excess(self, key: str, usual: float = 0.0, doubt: float = 2.0) -> float:
+        """Return how far a key's mean lies above the usual, drawn to 0 while little is known."""
+        total, weight = self.sums.get(key, (0.0, 0.0))
+        return (total - usual * weight) / (weight + doubt)
+
+
+class OnlineStatistics:
+    """Which words go with pages on the topic, and which links did better than expected."""
+
+    def __init__(self) -> None:
+        self.pages = 0
+        self.terms = Tally(30_000)
+        self._on_topic = 0.0
+        self._surprises = Tally(20_000)
+
+    @property
+    def harvest(self) -> float:
+        """The share of the pages so far that were on the topic."""
+        return (self._on_topic + 0.5) / (self.pages + 2)
+
+    def read(self, shares: Mapping[str, float], on_topic: float) -> None:
+        """Learn from a page's terms."""
+        self.pages += 1
+        self._on_topic += on_topic
+        self.terms.add(
+            ((t.lower(), 10 * math.sqrt(share)) for t, share in shares.items()), on_topic
+        )
+
+    def surprised(self, traits: Iterable[str], by: float) -> None:
+        """Note how much better than expected a link with these traits turned out."""
+        self._surprises.add(((trait, 1.0) for trait in traits), by)
+
+    def surprise(self, traits: Iterable[str]) -> float:
+        """Return how much better than expected links with these traits have turned out."""
+        known = [self._surprises.excess(t) for t in traits if t in self._surprises.sums]
+        return sum(known) / math.sqrt(len(known)) if known else 0.0
+
+    def save(self) -> dict[str, Any]:
+        """Return all of it as JSON."""
+        return {
+            "pages": self.pages,
+            "on_topic": self._on_topic,
+            "terms": self.terms.sums,
+            "surprises": self._surprises.sums,
+        }
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take back what :meth:`save` returned."""
+        self.pages, self._on_topic = state["pages"], state["on_topic"]
+        self.terms.sums, self._surprises.sums = state["terms"], state["surprises"]

@@ -1,1 +1,0 @@
-"""Looking back on a crawl: its pages grouped, typed and scored."""

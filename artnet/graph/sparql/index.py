@@ -1,0 +1,220 @@
+"""The index of one store, which keeps itself up to date."""
+
+import re
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import cache
+from hashlib import blake2b
+from importlib.resources import files
+from itertools import islice
+from typing import TypeVar
+
+import pyoxigraph
+from filelock import Timeout
+
+import artnet
+from artnet.errors import ArtNetError
+from artnet.graph import ontologies
+from artnet.graph.dataset import Dataset
+from artnet.graph.sparql.building import build
+from artnet.graph.sparql.snapshots import Snapshot, SnapshotDirectory, Stamp
+from artnet.graph.sparql.updating import Update
+from artnet.store import Store
+from artnet.store.lineage import Lineage
+
+FORMAT = 1
+"""Raise it when the same store would give another index."""
+FEW_PAGES = 500
+_REBUILD_SHARE = 0.1
+"""Past this share of the entities, and a few pages, starting afresh is quicker than updating."""
+_QUICK_SECONDS = 1.0
+_PATIENCE = 10
+"""While a crawl runs, a slow derivation is repeated only after this many times its own length."""
+
+DAMAGE = (OSError, RuntimeError, sqlite3.DatabaseError)
+"""What Oxigraph and SQLite raise for files that they cannot read."""
+
+_SHORTAGE = re.compile("No space|not enough space|disk is full|quota|Too many open files")
+_T = TypeVar("_T")
+
+
+class Index:
+    """Threads may share one, and any number of processes may each have their own.
+
+    ``tell`` is given a sentence before anything that may take long.
+    """
+
+    def __init__(self, store: Store, tell: Callable[[str], object] = lambda _: None) -> None:
+        self.store = store
+        self._tell = tell
+        self._folder = store.index_folder / "sparql"
+        self._held: Snapshot | None = None
+        self._updater: subprocess.Popen[bytes] | None = None
+
+    def latest(self) -> Snapshot | None:
+        """Return the newest snapshot at once, though it may be behind the store."""
+        with self._explained():
+            self._held = held = SnapshotDirectory(self._folder).latest(self._held)
+        return held
+
+    def is_current(self, snapshot: Snapshot | None) -> bool:
+        """Tell whether an update would leave a snapshot as it is."""
+        revision = self.store.graph.revision()
+        return (
+            snapshot is not None
+            and self._continues(snapshot.stamp, revision)
+            and snapshot.stamp.revision == revision
+            and not self._derivation_due(snapshot.stamp, revision)
+        )
+
+    def current(self) -> Snapshot:
+        """Return a snapshot of the store as it is now, updating the index if need be."""
+        if (snapshot := self.latest()) and self.is_current(snapshot):
+            return snapshot
+        del snapshot
+        with self._explained():
+            snapshots = SnapshotDirectory(self._folder)
+            try:
+                snapshots.update_lock.acquire(timeout=1)
+            except Timeout:
+                self._tell("Waiting for another process to finish updating the index.")
+                snapshots.update_lock.acquire()
+            try:
+                self._held = snapshot = self._update(snapshots)
+                snapshots.sweep()
+            finally:
+                snapshots.clear_drafts()
+                snapshots.update_lock.release()
+        return snapshot
+
+    def use(self, work: Callable[[Snapshot], _T]) -> _T:
+        """Call ``work`` on the current snapshot, and on a fresh one if that proves damaged."""
+        with self._explained():
+            snapshot = self.current()
+            with self._condemning(snapshot):
+                return work(snapshot)
+            return work(self.current())
+
+    def condemn(self, snapshot: Snapshot) -> None:
+        """Take note that a snapshot cannot be read, so that the next update starts afresh."""
+        self._tell("The index is damaged, and is being made again.")
+        SnapshotDirectory(self._folder).condemn(snapshot)
+
+    def update_in_background(self, location: str) -> None:
+        """Have another process update the index, unless it is current or one is at it."""
+        if (self._updater and self._updater.poll() is None) or self.is_current(self.latest()):
+            return
+        command = [sys.executable, "-P", "-m", "artnet.graph.sparql"]
+        self._updater = updater = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0)
+        assert updater.stdin
+        # Not an argument, which others could read: a PostgreSQL URL may hold a password.
+        updater.stdin.write(f"{location}\n".encode(errors="surrogateescape"))
+
+    def close(self) -> None:
+        """Stop any update in the background. What it had done is lost, and nothing else."""
+        self._held = None
+        if self._updater:
+            self._updater.communicate()
+
+    def _update(self, snapshots: SnapshotDirectory) -> Snapshot:
+        basis = self.latest()
+        if basis and self.is_current(basis):
+            return basis
+        dataset = Dataset(self.store)
+        revision = dataset.revision
+        mark = Lineage(self.store.db).mark()
+        if basis and self._continues(basis.stamp, revision):
+            stamp = replace(basis.stamp, revision=revision, mark=mark)
+            with self._condemning(basis):
+                if updated := self._advance(snapshots, basis, dataset, stamp):
+                    return updated
+        if len(list(islice(self.store.pages.changed(), FEW_PAGES))) == FEW_PAGES:
+            self._tell("Indexing the store. Later calls will index only what has changed.")
+        stamp = Stamp(self._recipe(revision), revision, mark, revision, _derive(dataset))
+        build(draft := snapshots.draft(None), dataset)
+        return snapshots.publish(draft, stamp)
+
+    def _advance(
+        self, snapshots: SnapshotDirectory, basis: Snapshot, dataset: Dataset, stamp: Stamp
+    ) -> Snapshot | None:
+        """Return None if so much has changed that a fresh start is quicker."""
+        since = basis.stamp.revision
+        most = max(FEW_PAGES, int(len(basis.catalogue) * _REBUILD_SHARE))
+        urls = {page.url for page in islice(self.store.pages.changed(since), most + 1)}
+        if len(urls) > most:
+            return None
+        if len(urls) > FEW_PAGES:
+            self._tell(f"Indexing {len(urls):,} changed pages.")
+        with closing(Update(draft := snapshots.draft(basis), dataset)) as update:
+            update.read_pages(urls, since)
+            if not update.changed and stamp.derived_revision == since:
+                stamp = replace(stamp, derived_revision=stamp.revision)
+            if self._derivation_due(stamp, stamp.revision):
+                if stamp.derived_seconds > _QUICK_SECONDS:
+                    self._tell("Working out the joins and the folksonomy.")
+                stamp = replace(
+                    stamp, derived_revision=stamp.revision, derived_seconds=_derive(dataset)
+                )
+                update.derive()
+            update.finish()
+        return snapshots.publish(draft, stamp)
+
+    def _continues(self, stamp: Stamp, revision: int) -> bool:
+        """Tell whether the store is a later state of what a snapshot was made from."""
+        return (
+            stamp.revision <= revision
+            and stamp.recipe == self._recipe(revision)
+            and Lineage(self.store.db).has(stamp.mark)
+        )
+
+    def _derivation_due(self, stamp: Stamp, revision: int) -> bool:
+        if stamp.derived_revision == revision:
+            return False
+        run = self.store.reports.run()
+        age = self.store.db.now() - stamp.derived_revision / 1e6
+        rested = age > _PATIENCE * stamp.derived_seconds
+        return stamp.derived_seconds < _QUICK_SECONDS or rested or not (run and run.workers)
+
+    def _recipe(self, revision: int) -> str:
+        loaded = sorted(ontologies.versions(self.store, revision).items())
+        parts = (FORMAT, artnet.__version__, pyoxigraph.__version__, _built_in_digest(), loaded)
+        return blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+
+    @contextmanager
+    def _condemning(self, snapshot: Snapshot) -> Iterator[None]:
+        """Go on after the block if the snapshot proves damaged. A full disk is not its fault."""
+        try:
+            yield
+        except DAMAGE as error:
+            if _SHORTAGE.search(str(error)):
+                raise
+            self.condemn(snapshot)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DAMAGE as error:
+            raise ArtNetError(
+                f"The index in {self._folder} cannot be used: {error}. The store is unharmed. "
+                "If the disk is full, make room; else remove that folder, and it is made again."
+            ) from error
+
+
+def _derive(dataset: Dataset) -> float:
+    """Work out the derived statements, and return the seconds that it took."""
+    start = time.monotonic()
+    _ = dataset.derived
+    return time.monotonic() - start
+
+
+@cache
+def _built_in_digest() -> str:
+    folder = files("artnet.ontologies")
+    texts = (folder.joinpath(name).read_bytes() for name in ontologies.BUILT_IN)
+    return blake2b(b"".join(texts)).hexdigest()

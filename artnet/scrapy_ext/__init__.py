@@ -1,0 +1,1 @@
+"""Everything that plugs into Scrapy: the scheduler, middlewares, exporters and settings."""

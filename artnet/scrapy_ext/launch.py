@@ -1,0 +1,103 @@
+"""Running a spider to its end, with a mistake or a failure raised as an ArtNetError."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from scrapy import signals
+from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
+from scrapy.settings import Settings
+from scrapy.utils.misc import load_object
+
+from artnet.crawl.run import Run
+from artnet.scrapy_ext.progress import Progress, Screen
+from artnet.scrapy_ext.settings import leave_out
+
+# Stock components with nothing to do where every request is ArtNet's own and sets its own headers.
+# Each would still be imported, and called for every page.
+_IDLE = {
+    "DOWNLOADER_MIDDLEWARES": (
+        "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware",
+        "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware",
+        "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware",
+        "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware",
+        "scrapy.downloadermiddlewares.redirect.RedirectMiddleware",
+        "scrapy.downloadermiddlewares.retry.RetryMiddleware",
+        "scrapy.downloadermiddlewares.stats.DownloaderStats",
+        "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware",
+    ),
+    "SPIDER_MIDDLEWARES": (
+        "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
+        "scrapy.spidermiddlewares.referer.RefererMiddleware",
+    ),
+    "EXTENSIONS": (
+        "scrapy.extensions.feedexport.FeedExporter",
+        "scrapy.extensions.remote_control.RemoteControl",
+        "scrapy.extensions.telnet.TelnetConsole",
+    ),
+}
+
+
+def launch(
+    process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, Any]
+) -> Run | None:
+    """Crawl, and return the run if the spider is one of ArtNet's."""
+    _allow_many_connections()
+    crawling = process.crawl(crawler, **arguments)
+    process.start()
+    if isinstance(crawling, asyncio.Task) and crawling.done() and not crawling.cancelled():
+        crawling.result()
+    return getattr(crawler.spider, "artnet_run", None)
+
+
+def launch_alone(spider: str, arguments: Mapping[str, Any], *, verbose: bool = False) -> Run:
+    """Crawl for the ``artnet`` command: no Scrapy project, live progress, and warnings alone."""
+    settings = Settings()
+    settings.setmodule("artnet.settings", "project")
+    settings.set("LOG_INSTALL_ROOT_HANDLER", False)
+    settings.set("LOG_VERSIONS", [])
+    settings.set("REACTOR_THREADPOOL_MAXSIZE", 32)
+    for name, components in _IDLE.items():
+        leave_out(settings, name, *components)
+    if sys.stderr.isatty() and not verbose:
+        settings["EXTENSIONS"][Progress] = 0
+    process = AsyncCrawlerProcess(settings)
+    logging.root.addHandler(Screen())
+    logging.root.setLevel(logging.INFO if verbose else logging.WARNING)
+    # Scrapy warns of single pages, which the report counts under a clearer reason.
+    logging.getLogger("scrapy").setLevel(logging.DEBUG if verbose else logging.ERROR)
+    given = {name: value for name, value in arguments.items() if value is not None}
+    crawler = process.create_crawler(load_object(spider))
+    gc.freeze()  # The modules live as long as the process, so collections can pass them over.
+    _keep_interrupt_until_started(crawler)
+    run = launch(process, crawler, given)
+    if run is None:
+        raise KeyboardInterrupt
+    return run
+
+
+def _keep_interrupt_until_started(crawler: Crawler) -> None:
+    """Scrapy's Ctrl-C would wait for the spider to open, which is slow on a large store."""
+    ours = signal.getsignal(signal.SIGINT)
+
+    def take_back() -> None:
+        scrapys = signal.signal(signal.SIGINT, ours)
+        crawler.signals.connect(
+            lambda: signal.signal(signal.SIGINT, scrapys), signals.engine_started, weak=False
+        )
+
+    asyncio.get_event_loop().call_soon(take_back)
+
+
+def _allow_many_connections() -> None:
+    """Each host keeps a connection open, and the usual limit on open files is 256 or 1,024."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))

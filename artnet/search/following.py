@@ -1,0 +1,118 @@
+"""Bringing the index up to date with the store, a batch of changed pages at a time."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from artnet.extraction.statements import Precedence
+from artnet.graph.folksonomy import label_of, taggers_of
+from artnet.rdf.encoded import NAMES
+from artnet.rdf.ntriples import decode, encode
+from artnet.rdf.terms import Literal
+from artnet.rdf.vocabulary import ARTNET, RDF, SCHEMA
+from artnet.search.authority import rank_items
+from artnet.search.items import TAG, TITLE, remake_items
+from artnet.store import Store
+from artnet.store.change_feed import Change, ChangeFeed
+from artnet.text import squeeze
+
+_BATCH = 1000
+_SMALL = 2000
+"""Up to this many items, link authority is worked out after every change."""
+
+_RANKS = {name: rank for rank, name in enumerate(NAMES)}
+_KEYWORDS, _TAGGING, _LABEL, _TAGGERS = map(
+    encode, (SCHEMA.keywords, ARTNET.tagging, RDF.value, ARTNET.taggers)
+)
+
+
+class Progress(NamedTuple):
+    """How far the store has been followed."""
+
+    revision: int
+    page: int
+    aliases: int
+    reached: int
+    unranked: int
+
+
+def progress(db: sqlite3.Connection) -> Progress:
+    """Return how far an index has got."""
+    return Progress._make(db.execute("SELECT * FROM progress").fetchone())
+
+
+def step(db: sqlite3.Connection, store: Store, goal: int) -> bool:
+    """Take in one batch, and return whether the index has now reached the revision ``goal``."""
+    done = progress(db)
+    feed = ChangeFeed(store.db)
+    # Aliases come first, so that no item is indexed under one address and again under another.
+    if done.aliases < goal:
+        addresses = sorted(_copy_aliases(db, store, done.aliases))
+        for start in range(0, len(addresses), _BATCH):
+            remake_items(db, feed, set(addresses[start : start + _BATCH]))
+        db.execute("UPDATE progress SET aliases = ?", (goal,))
+    changes = feed.changes(done.revision, done.page, _BATCH)
+    changes = [change for change in changes if change.revision <= goal]
+    if changes:
+        remake_items(db, feed, _take_in(db, feed, changes))
+        sql = "UPDATE progress SET revision = ?, page = ?, unranked = unranked + ?"
+        db.execute(sql, (*changes[-1][:2], len(changes)))
+        return False
+    items = db.execute("SELECT COUNT(*) FROM items").fetchone()[0]
+    # Authority needs every link, so a large store works it out once a tenth has changed.
+    if done.unranked and (items <= _SMALL or 10 * done.unranked >= items):
+        rank_items(db, store)
+        db.execute("UPDATE progress SET unranked = 0")
+    db.execute("UPDATE progress SET reached = ?", (goal,))
+    return True
+
+
+def _take_in(db: sqlite3.Connection, feed: ChangeFeed, changes: list[Change]) -> set[str]:
+    """Replace what the pages said, and return the addresses that they spoke or speak of."""
+    pages = [change.page for change in changes]
+    sql = "DELETE FROM said WHERE page IN (SELECT value FROM json_each(?)) RETURNING address"
+    addresses = {address for (address,) in db.execute(sql, (json.dumps(pages),))}
+    rows = [*_said(feed, pages), *_titles(changes)]
+    db.executemany("INSERT INTO said VALUES (?, ?, ?, ?, ?, ?)", rows)
+    return addresses | {row[1] for row in rows}
+
+
+def _titles(changes: list[Change]) -> Iterator[tuple[int, str, int, str, int, int]]:
+    for change in changes:
+        if change.state in ("done", "failed") and change.kind not in ("source", "sitemap"):
+            yield change.page, change.entity, TITLE, squeeze(change.title or ""), Precedence.OWN, 0
+
+
+def _said(feed: ChangeFeed, pages: list[int]) -> Iterator[tuple[int, str, int, str, int, int]]:
+    nodes: dict[tuple[int, str], dict[str, str]] = defaultdict(dict)
+    taggings = []
+    predicates = [*_RANKS, _KEYWORDS, _TAGGING, _LABEL, _TAGGERS]
+    for page, subject, predicate, value, standing in feed.statements(pages, predicates):
+        if subject.startswith("_"):
+            nodes[page, subject][predicate] = value
+        elif predicate == _TAGGING:
+            taggings.append((page, subject, value, standing))
+        elif predicate == _KEYWORDS:
+            if label := label_of(value):
+                yield page, subject[1:-1], TAG, label, standing, 0
+        elif predicate in _RANKS and isinstance(name := decode(value), Literal):
+            yield page, subject[1:-1], _RANKS[predicate], squeeze(name.text), standing, 0
+    for page, subject, node, standing in taggings:
+        label, count = taggers_of(nodes[page, node])
+        if label:
+            yield page, subject[1:-1], TAG, label, standing, count
+
+
+def _copy_aliases(db: sqlite3.Connection, store: Store, since: int) -> set[str]:
+    """Copy the aliases that changed, and return the addresses on both their ends."""
+    addresses: set[str] = set()
+    for encoded, _ in store.graph.changed_aliases(since):
+        address = encoded[1:-1]
+        sql = "DELETE FROM aliases WHERE address = ? RETURNING entity"
+        addresses.update(entity for (entity,) in db.execute(sql, (address,)))
+        if (entity := store.graph.entity(address)) != address:
+            db.execute("INSERT INTO aliases VALUES (?, ?)", (address, entity))
+        addresses |= {address, entity}
+    return addresses

@@ -1,0 +1,67 @@
+import re
+import time
+from datetime import UTC, datetime
+
+import pytest
+
+from artnet.export.patches import parse_moment
+from artnet.graph.ontologies import keep_ontologies
+from artnet.rdf.terms import Iri
+from artnet.rdf.vocabulary import SCHEMA
+from artnet.store import open_store
+from support.stores import put
+
+FILM, OLD, NEW = (Iri(f"http://films.example/{name}") for name in ("film", "7", "7-ann"))
+
+
+@pytest.fixture
+def store(tmp_path):
+    with open_store(tmp_path / "artnet.db", create=True) as store:
+        put(store, FILM, {"rdf:type": SCHEMA.Movie, "schema:name": "Goose", "schema:actor": OLD})
+        yield store
+
+
+def patched(dump, patch):
+    lines, rows = set(dump.splitlines()), patch.splitlines()
+    assert [row[:4] for row in (*rows[:3], rows[-1])] == ["H id", "H pr", "TX .", "TC ."]
+    for action, line in (row.split(" ", 1) for row in rows[3:-1]):
+        assert (line in lines) == (action == "D")
+        lines ^= {line}
+    return sorted(lines)
+
+
+@pytest.mark.parametrize("options", [[], ["--format", "nq"], ["--inferred"]])
+def test_a_patch_turns_the_earlier_dump_into_the_later(cli, store, tmp_path, options):
+    first = cli("export", *options)
+    revision = re.search(r"--changes-since (\d+)", first.stderr)[1]
+    put(store, FILM, {"schema:name": "The Goose", "schema:actor": OLD, "schema:keywords": "birds"})
+    put(store, OLD, state="alias", alias=NEW)
+    (tmp_path / "more.nt").write_text('<urn:a> <urn:b> "c" .')
+    keep_ontologies(store, [tmp_path / "more.nt"])
+    patch = cli("export", "--changes-since", revision, *options).stdout
+    assert patched(first.stdout, patch) == cli("export", *options).stdout.splitlines()
+    assert f"H prev <urn:artnet:revision:{revision}> ." in patch
+    assert f"A <{FILM}> <{SCHEMA.actor}> <{NEW}>" in patch
+    assert patch.rindex("\nD ") < patch.index("\nA ")
+
+
+def test_a_change_that_was_undone_is_no_change(cli, store):
+    put(store, NEW, {"schema:name": "Ann"})
+    revision = store.graph.revision()
+    put(store, NEW, state="gone")
+    put(store, NEW, {"schema:name": "Ann"})
+    assert "0 added, 0 removed" in cli("export", "--changes-since", revision).stderr
+
+
+@pytest.mark.parametrize("moment", ["0", "2001-01-01", "2001-01-01T12:00+02:00", "1.5h"])
+def test_since_before_the_crawl_everything_is_new(cli, store, moment):
+    put(store, NEW, {"schema:keywords": "birds"})
+    patch = cli("export", "--changes-since", moment).stdout
+    assert patched("", patch) == cli("export").stdout.splitlines()
+
+
+def test_moments():
+    noon = int(datetime(2026, 3, 1, 12, tzinfo=UTC).timestamp() * 1e6)
+    assert parse_moment("2026-03-01T13:00+01:00") == noon
+    assert parse_moment(f"<urn:artnet:revision:{noon}>") == noon
+    assert parse_moment("7d") / 1e6 == pytest.approx(time.time() - 7 * 86_400, abs=600)
