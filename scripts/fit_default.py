@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from artnet.focus.ranker import Ranker, read_evidence
+from artnet.focus.ranker import Ranker, read_notes
 from artnet.focus.strategies.default import Features
 from artnet.semantics.topic import Topic
 from artnet.store import open_store
@@ -50,7 +50,7 @@ def samples(task: Task, seed: str, chance: random.Random) -> Iterator[tuple[floa
             for url, _, text in waiting[:40] + some:
                 name = encyclopedia.article(url)
                 leads_on = min(3, len(targets(name) & task.relevant - seen)) / 3
-                features = ranker.strategy.features(read_evidence(text, ranker.plan).notes)
+                features = ranker.strategy.features(read_notes(text, ranker.plan).notes)
                 yield len(task.relevant) ** -0.5, name in task.relevant, leads_on, *features
             seen |= targets(article)
 

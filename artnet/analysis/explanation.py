@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from artnet.errors import ArtNetError, InputError, RefusedError
-from artnet.focus.ranker import SETTINGS, Evidence
+from artnet.focus.ranker import SETTINGS, StoredNotes
 from artnet.rdf.ntriples import decode
 from artnet.rdf.terms import Fact, Iri, Literal
 from artnet.rdf.vocabulary import ARTNET
@@ -82,7 +82,7 @@ def explain(store: Store, url: str) -> Explanation:
         sorted(concepts, key=lambda concept: -(concept.evidence or 0.0)),
         terms,
         list(_route(store, page)),
-        Evidence(*json.loads(page.notes)).notes if page.notes else {},
+        StoredNotes(*json.loads(page.notes)).notes if page.notes else {},
     )
 
 

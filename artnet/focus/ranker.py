@@ -3,7 +3,8 @@
 import heapq
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from html import escape
 from typing import NamedTuple
@@ -27,9 +28,13 @@ RESCORED = 200
 NOTICEABLE = 0.005
 """A priority that changes by a smaller share is not worth writing again."""
 SAVE_EVERY = 400
+_MOST_UNWRITTEN = 100
+"""Ranks are never written if their page's lease was lost, so only the latest are remembered."""
+
+Row = tuple[str, float, str]
 
 
-class Evidence(NamedTuple):
+class StoredNotes(NamedTuple):
     """What the store keeps with a link."""
 
     plan: str
@@ -38,14 +43,28 @@ class Evidence(NamedTuple):
     favoured: bool = False
 
 
-def read_evidence(text: str | None, plan: str) -> Evidence:
+def read_notes(text: str | None, plan: str) -> StoredNotes:
     """Return what was kept with a link, unless another topic or strategy wrote it."""
-    evidence = Evidence(*json.loads(text)) if text else None
-    return evidence if evidence and evidence.plan == plan else Evidence(plan, {})
+    stored = StoredNotes(*json.loads(text)) if text else None
+    return stored if stored and stored.plan == plan else StoredNotes(plan, {})
+
+
+@dataclass(eq=False)
+class Ranks:
+    """What one page changes in the frontier's order, ready to be written."""
+
+    rows: list[Row] = field(default_factory=list)
+    """Each URL with its priority and its encoded notes, sorted by URL."""
+    state: str | None = None
+    """What the strategy has learnt, as JSON, if it is time to save that."""
 
 
 class Ranker:
-    """Orders a frontier. Call :meth:`visit` for each page read, and :meth:`close` at the end."""
+    """Orders a frontier with a strategy.
+
+    For each page, call :meth:`prepare` before its transaction and :meth:`write` inside it, after
+    its links were added. Call :meth:`close` at the end.
+    """
 
     def __init__(
         self,
@@ -66,12 +85,13 @@ class Ranker:
         described = json.dumps([topic.name, strategy, given], sort_keys=True)
         self.plan = blake2b(described.encode(), digest_size=3).hexdigest()
         self._visits = 0
+        self._unwritten: dict[Ranks, dict[str, Row]] = {}
         if store.state.get(SETTINGS, {}).get("plan") == self.plan:
             if (model := store.state.get(MODEL)) is not None:
                 self.strategy.restore(model)
         else:
             self._rank_afresh()
-            self._save()
+            self.close()
             path = topic.own_ontology and topic.own_ontology.path
             settings = {
                 "plan": self.plan,
@@ -83,17 +103,17 @@ class Ranker:
                 SETTINGS, settings | {"topic": str(path or topic.text), "examples": topic.examples}
             )
 
-    def visit(self, reading: Reading, urls: Iterable[str]) -> None:
-        """Learn from a page, and revise the priorities of its ``urls`` in the frontier."""
+    def prepare(self, reading: Reading, urls: Iterable[str]) -> Ranks:
+        """Learn from a page, and rank its ``urls``. This only reads the store."""
         wanted = set(urls)
         links = {link.url: link for link in reversed(reading.links) if link.url in wanted}
         record = self._store.pages.get(reading.address)
-        self._rank(
+        rows = self._rank(
             Visit(
                 reading.address,
                 reading.page,
                 reading.relevance or 0.0,
-                read_evidence(record.notes if record else None, self.plan).notes,
+                read_notes(record.notes if record else None, self.plan).notes,
                 record.depth if record else 0,
                 list(reversed(links.values())),
                 reading.facts,
@@ -104,13 +124,28 @@ class Ranker:
             self._visits % RESCORE_EVERY == 0
             and type(self.strategy).rescore is not Strategy.rescore
         ):
-            self._rescore()
-        if self._visits % SAVE_EVERY == 0 or self.strategy.unsaved:
-            self._save()
+            rows |= self._rescore(skip=rows)
+        due = self._visits % SAVE_EVERY == 0 or self.strategy.unsaved
+        return self._hold(rows, self._state() if due else None)
+
+    def prepare_sitemap(self, urls: Iterable[str]) -> Ranks:
+        """Rank the URLs that a sitemap lists, if the strategy can judge a URL alone."""
+        return Ranks()
+
+    def write(self, ranks: Ranks) -> None:
+        """Write what :meth:`prepare` returned. It may be repeated, or left out."""
+        self._store.ranking.rank(ranks.rows)
+        if ranks.state is not None:
+            self._store.state.set_json(MODEL, ranks.state)
+        self._unwritten.pop(ranks, None)
+
+    def visit(self, reading: Reading, urls: Iterable[str]) -> None:
+        """Prepare and write in one step, for links that are in the frontier already."""
+        self.write(self.prepare(reading, urls))
 
     def close(self) -> None:
         """Keep what the strategy has learnt, for the crawl that goes on from here."""
-        self._save()
+        self.write(Ranks(state=self._state()))
 
     def _rank_afresh(self) -> None:
         """Order a frontier that was left by another topic or strategy, from what the store kept."""
@@ -120,37 +155,53 @@ class Ranker:
             page = Page(f"<title>{title}</title><p>{text}", record.url)
             relevance = topic.score(f"{page.title}\n{page.text}")
             found = [Link(url, anchor) for url, anchor in dict(links).items()]
-            self._rank(Visit(record.url, page, relevance, {}, record.depth, found, ()))
+            visit = Visit(record.url, page, relevance, {}, record.depth, found, ())
+            self.write(self._hold(self._rank(visit, new_links=False)))
 
-    def _rank(self, visit: Visit) -> None:
+    def _rank(self, visit: Visit, *, new_links: bool = True) -> dict[str, Row]:
+        """``new_links`` says that the links which the store lacks are about to be added."""
         self.strategy.read(visit)
-        waiting = self._store.ranking.waiting([link.url for link in visit.links])
-        evidence, priorities = {}, {}
+        waiting = self._waiting([link.url for link in visit.links], new_links=new_links)
+        stored, priorities = {}, {}
         for link in visit.links:
-            if link.url in waiting:
-                evidence[link.url] = read_evidence(waiting[link.url], self.plan)
-                candidate = Candidate(link, evidence[link.url].notes)
-                priorities[link.url] = self.strategy.score(candidate, visit)
-        priorities = {url: self._checked(priority) for url, priority in priorities.items()}
+            if link.url in waiting and link.url != visit.url:
+                stored[link.url] = read_notes(waiting[link.url], self.plan)
+                candidate = Candidate(link, stored[link.url].notes)
+                priorities[link.url] = self._checked(self.strategy.score(candidate, visit))
         if visit.depth == 0 and self._seeds > 1:
             for url in heapq.nlargest(FAIR_START, priorities, key=priorities.__getitem__):
-                evidence[url] = evidence[url]._replace(favoured=True)
-        self._store.ranking.rank(
-            [self._row(url, priorities[url], evidence[url]) for url in evidence]
-        )
+                stored[url] = stored[url]._replace(favoured=True)
+        return {url: self._row(url, priorities[url], stored[url]) for url in stored}
 
-    def _rescore(self) -> None:
-        rows = []
+    def _waiting(self, urls: Sequence[str], *, new_links: bool) -> dict[str, str]:
+        """Return the latest notes of the URLs that have yet to be read."""
+        waiting = self._store.ranking.waiting(urls, unknown=new_links)
+        for rows in self._unwritten.values():
+            waiting |= {url: rows[url][2] for url in waiting.keys() & rows.keys()}
+        return waiting
+
+    def _rescore(self, skip: Container[str]) -> dict[str, Row]:
+        rows = {}
         for url, old, text in self._store.ranking.best(RESCORED):
-            evidence = read_evidence(text, self.plan)
-            if evidence.notes and not evidence.favoured and old >= 0:
-                priority = self.strategy.rescore(url, evidence.notes)
+            if url in skip or any(url in unwritten for unwritten in self._unwritten.values()):
+                continue
+            stored = read_notes(text, self.plan)
+            if stored.notes and not stored.favoured and old >= 0:
+                priority = self.strategy.rescore(url, stored.notes)
                 if priority is not None and abs(self._checked(priority) - old) > NOTICEABLE * old:
-                    rows.append(self._row(url, self._checked(priority), evidence))
-        self._store.ranking.rank(rows)
+                    rows[url] = self._row(url, self._checked(priority), stored)
+        return rows
 
-    def _row(self, url: str, priority: float, evidence: Evidence) -> tuple[str, float, str]:
-        return url, 1 + priority / 2 if evidence.favoured else priority, self._encode(evidence)
+    def _hold(self, rows: dict[str, Row], state: str | None = None) -> Ranks:
+        """Remember rows until they are written, since the next page may add to their notes."""
+        ranks = Ranks(sorted(rows.values()), state)
+        self._unwritten[ranks] = rows
+        if len(self._unwritten) > _MOST_UNWRITTEN:
+            del self._unwritten[next(iter(self._unwritten))]
+        return ranks
+
+    def _row(self, url: str, priority: float, stored: StoredNotes) -> Row:
+        return url, 1 + priority / 2 if stored.favoured else priority, self._encode(stored)
 
     def _encode(self, value: object) -> str:
         try:
@@ -170,6 +221,6 @@ class Ranker:
             f"The strategy '{self._name}' gave the priority {priority!r}, not a number from 0 to 1."
         )
 
-    def _save(self) -> None:
-        self._store.state.set_json(MODEL, self._encode(self.strategy.save()))
+    def _state(self) -> str:
         self.strategy.unsaved = False
+        return self._encode(self.strategy.save())

@@ -15,11 +15,19 @@ class Ranking(Section):
         sql = "SELECT url, notes FROM pages WHERE notes IS NOT NULL AND url IN ({})"
         return dict(self.db.among(sql, urls))
 
-    def waiting(self, urls: Sequence[str]) -> dict[str, str]:
-        """Return those of the URLs that are waiting or leased, each with its notes or ``""``."""
+    def waiting(self, urls: Sequence[str], *, unknown: bool = False) -> dict[str, str]:
+        """Return those of the URLs that are waiting or leased, each with its notes or ``""``.
+
+        ``unknown`` adds the URLs that the store does not have.
+        """
+        found = dict.fromkeys(urls, "") if unknown else {}
         sql = "SELECT url, notes, queued FROM pages WHERE url IN ({})"
-        rows = self.db.among(sql, urls)
-        return {url: notes or "" for url, notes, queued in rows if queued}
+        for url, notes, queued in self.db.among(sql, urls):
+            if queued:
+                found[url] = notes or ""
+            else:
+                found.pop(url, None)
+        return found
 
     @atomic
     def rank(self, ranks: Iterable[tuple[str, float, str]]) -> None:

@@ -209,3 +209,18 @@ def test_what_is_learnt_stays_within_its_size():
         tally.add([("often", 1.0), (str(number), 1.0)], 1.0)
     assert len(tally.sums) <= 100
     assert tally.weight("often") == 1000
+
+
+def test_pages_ranked_before_any_is_written_add_to_each_others_notes(store):
+    ranker = Ranker(store, topic("birds"), "artnet.focus.Counting", ["step=0.25"])
+    prepared = []
+    for path, html in [("/1", a("/x") + a("/y")), ("/2", a("/y"))]:
+        page = Page(html, SITE + path)
+        links = find_links(page, [])
+        reading = Reading(page.url, page, HOST, HOST.entities[0], page.url, links=links)
+        prepared.append(ranker.prepare(reading, [link.url for link in links]))
+    assert priorities(store) == {}
+    Frontier(store.db).add([FrontierEntry(SITE + p, SITE, "page") for p in ("/x", "/y")], None, 1)
+    for ranks in prepared:
+        ranker.write(ranks)
+    assert priorities(store) == {"/y": 0.5, "/x": 0.25}
