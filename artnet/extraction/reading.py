@@ -1,6 +1,7 @@
 """What one page gave: the item that a spider yields."""
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from artnet.drops import Drop
 from artnet.extraction.statements import Statement
@@ -10,16 +11,56 @@ from artnet.rdf.terms import Fact
 from artnet.web.links import Link
 from artnet.web.page import Page
 
+ABOUT_PAGE = "page"
+"""The method of a statement about the page itself, which never moves to the page's entity."""
+
+
+class Entity(NamedTuple):
+    """A thing that a page describes."""
+
+    iri: str
+    kind: str
+    """Its key under ``entities`` or ``records``."""
+    main: bool = True
+    """True if the page is about it, and False if it is one of the page's records."""
+
+
+class Fill(NamedTuple):
+    """How often one field found a value on one page."""
+
+    record: str
+    """The kind of record that has the field, or empty for the page's own entity."""
+    field: str
+    """As the file spells it. A nested one is ``schema:offers > schema:price``."""
+    filled: int
+    total: int
+    """How many things had the field tried: the entity, the records, or the nested nodes."""
+    why: str = ""
+    """The reason for the first miss."""
+
+
+class NextPage(NamedTuple):
+    """The page that a ``next`` rule leads to."""
+
+    url: str
+    kind: Kind
+    content: str
+    """A digest of what the present page gave. A site that repeats itself has no more pages."""
+    counted: bool
+    """The URL comes from counting, so the site never said that it exists."""
+
 
 @dataclass(eq=False, repr=False)
 class Reading:
     """A page's facts and links, which the pipelines complete in turn.
 
-    ``url``, ``page``, ``facts``, ``links``, ``tags`` and ``relevance`` are public.
+    ``url``, ``page``, ``facts``, ``links``, ``tags`` and ``relevance`` are public. All state is
+    in fields, so that a copy made with ``dataclasses.replace`` is complete.
     """
 
     url: str
-    """The entity's IRI: the page's URL, its canonical URL, or for a part its entity's."""
+    """The main entity's IRI: its ``id``, or else the page's canonical URL. For a part, that of
+    the entity which it completes."""
     page: Page
     host: Host
     kind: Kind
@@ -32,13 +73,33 @@ class Reading:
     tags: list[Tag] = field(default_factory=list)
     relevance: float | None = None
     filled: dict[str, bool] = field(default_factory=dict)
-    """For each field's name, whether it found a value."""
+    """For each of the main entity's fields and scrapers, whether it found a value."""
     drops: list[Drop] = field(default_factory=list)
     indexed: bool = True
     """False where the page gives no triples: it says ``noindex``, or lacks a required field."""
     noindex: bool = False
     statements: list[Statement] = field(default_factory=list)
     """Everything above as triples, once the triples pipeline has run."""
+    records: dict[str, str] = field(default_factory=dict)
+    """The IRI and kind of each further entity that the page describes, in the page's order."""
+    fills: list[Fill] = field(default_factory=list)
+    """``filled`` in full: with nested fields, records' fields and the reasons for misses."""
+    methods: dict[Fact, str] = field(default_factory=dict)
+    """How a fact was found, for those where it is known."""
+    canonical: str | None = None
+    """The page's canonical URL, where ``id`` has given its entity another IRI."""
+    next_page: NextPage | None = None
+    lease: Any = None
+    """The crawl's hold on the page, which lets it commit this reading. None outside a crawl."""
+
+    @property
+    def entities(self) -> list[Entity]:
+        """Every entity that the page describes, the main one first."""
+        if not self.indexed:
+            return []
+        role, name = self.kind.role, self.kind.name.partition(".")[0]
+        main = [] if role == "source" else [Entity(self.url, name)]
+        return main + [Entity(iri, kind, main=False) for iri, kind in self.records.items()]
 
     def __repr__(self) -> str:
         return f"<Reading of {self.url}: {len(self.facts)} facts, {len(self.links)} links>"
