@@ -24,6 +24,18 @@ class RefusedError(ArtNetError):
         return f"{self.reason}: {self.detail}" if self.detail else self.reason
 
 
+class NotAPageError(RefusedError):
+    """The address holds something else, such as an image. Its earlier triples are withdrawn."""
+
+
+class WallError(RefusedError):
+    """A bot challenge, login form or "not found" notice stands in the page's place."""
+
+
+class OutageError(RefusedError):
+    """The site is failing, as an empty page shows. The page's earlier triples stay."""
+
+
 def nearest(name: str, valid: Iterable[str]) -> str:
     """Return a sentence that offers the valid name nearest to a wrong one, or lists them."""
     names = sorted(valid)
