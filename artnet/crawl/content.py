@@ -2,7 +2,7 @@
 
 import codecs
 
-from artnet.errors import RefusedError
+from artnet.errors import NotAPageError
 from artnet.network.model import Kind
 
 _PAGES = ("", "text/html", "application/xhtml+xml")
@@ -12,25 +12,25 @@ _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"\x1f\x8b",
 
 
 def refuse_type(content_type: str, kind: Kind) -> None:
-    """Raise RefusedError for a media type that this kind of page has no use for."""
+    """Raise NotAPageError for a media type that this kind of page has no use for."""
     media = content_type.replace(",", ";").partition(";")[0].strip().lower()
     textual = media.startswith("text/") or media.endswith(("xml", "json"))
     # Rules of the user's own can read any text.
     if media in _PAGES or (textual and (kind.fields or kind.scrapers)):
         return
     if not (media in _PAPERS and _reads_papers(kind)):
-        raise RefusedError("not a page", media)
+        raise NotAPageError("not a page", media)
 
 
 def refuse_body(body: bytes, kind: Kind) -> None:
-    """Raise RefusedError for a binary file that was sent as a page."""
+    """Raise NotAPageError for a binary file that was sent as a page."""
     if body.startswith(b"%PDF-"):
         if not _reads_papers(kind):
-            raise RefusedError("not a page", "a PDF")
+            raise NotAPageError("not a page", "a PDF")
     elif body.startswith(_SIGNATURES) or (
         b"\0" in body[:64] and b"<" not in body[:8] and not body.startswith(_WIDE)
     ):
-        raise RefusedError("not a page", "binary data")
+        raise NotAPageError("not a page", "binary data")
 
 
 def _reads_papers(kind: Kind) -> bool:

@@ -6,9 +6,10 @@ import re
 from functools import lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakKeyDictionary
 
 from artnet.drops import Drop
-from artnet.errors import RefusedError
+from artnet.errors import OutageError, RefusedError
 from artnet.extraction.embedded import read_embedded
 from artnet.extraction.embedded.pdf import is_pdf
 from artnet.extraction.fields import followed, read_fields
@@ -19,7 +20,7 @@ from artnet.network.model import Host, Kind, Network
 from artnet.network.router import Route, Router
 from artnet.rdf.terms import Blank, Fact, Iri, Literal, Term
 from artnet.rdf.vocabulary import ARTNET, RDF, XSD
-from artnet.web.directives import read_directives
+from artnet.web.directives import Directives, read_directives
 from artnet.web.links import Link, find_links
 from artnet.web.page import Page
 from artnet.web.urls import WEB_SCHEMES, split_origin
@@ -56,6 +57,7 @@ class Extractor:
             if pattern.rewrite
         ]
         self._shared = digest(network.topic, network.keep_text, rewrites)
+        self._screened: WeakKeyDictionary[Page, Directives] = WeakKeyDictionary()
 
     def fingerprint(self, host: Host, kind: Kind) -> str:
         """Return what changes whenever a page of this kind has to be read again."""
@@ -70,24 +72,32 @@ class Extractor:
             step(reading)
         return reading
 
-    def read(
-        self, page: Page, host: Host, kind: Kind, address: str, about: str | None = None
-    ) -> Reading:
-        """Find the facts and links of the page known by the normalised URL ``address``.
-
-        Raise RefusedError for a wall, an empty page or a limit, and MovedError for a meta refresh.
-        """
-        reading = Reading(about or address, page, host, kind, address)
-        if is_pdf(page):
-            reading.facts += read_embedded(page, Iri(reading.url), kind.embedded, reading.drops)
-            return reading
+    def screen(self, page: Page, host: Host, kind: Kind) -> None:
+        """Raise RefusedError for a wall or an empty page, and MovedError for a meta refresh."""
+        if page in self._screened or is_pdf(page):
+            return
         refuse_wall(page)
         directives = read_directives(page)
         if directives.refresh:
             raise MovedError("meta refresh", directives.refresh)
         if not page.body or page.body.isspace():
-            # A server's script has died, and what the page said before should outlive that.
-            raise RefusedError(EMPTY)
+            # The server's script has died, so keep what the page said before.
+            raise OutageError(EMPTY)
+        self._screened[page] = directives
+
+    def read(
+        self, page: Page, host: Host, kind: Kind, address: str, about: str | None = None
+    ) -> Reading:
+        """Find the facts and links of the page known by the normalised URL ``address``.
+
+        Raise RefusedError past a limit. A page that has not been screened yet is screened first.
+        """
+        reading = Reading(about or address, page, host, kind, address)
+        if is_pdf(page):
+            reading.facts += read_embedded(page, Iri(reading.url), kind.embedded, reading.drops)
+            return reading
+        self.screen(page, host, kind)
+        directives = self._screened.pop(page)
         if directives.canonical and kind.role == "entity":
             reading.url = self._canonical(directives.canonical, Route(address, host, kind))
         if directives.nofollow:

@@ -91,6 +91,10 @@ class Reading:
     next_page: NextPage | None = None
     lease: Any = None
     """The crawl's hold on the page, which lets it commit this reading. None outside a crawl."""
+    extra: dict[str, Any] = field(default_factory=dict)
+    """Fields that a pipeline has set through ``ItemAdapter``."""
+    stated: Any = None
+    """What ``statements`` was made from, so that a later pipeline's changes are noticed."""
 
     @property
     def entities(self) -> list[Entity]:
