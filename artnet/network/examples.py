@@ -3,21 +3,27 @@
 import re
 from functools import lru_cache
 from random import Random
-from re import _parser  # type: ignore[attr-defined]  # The one parser that reads them as re does.
 from typing import Any
+
+from artnet.errors import RefusedError
+from artnet.network.regexes import Regex
 
 _TRIES = 24
 _LONGEST_RUN = 50
+_LONGEST_TEXT = 500
 _ALPHABET = "ax17-/_.=&?%A"
 _CATEGORIES = {"DIGIT": r"\d", "WORD": r"\w", "SPACE": r"\s"}
 
 
 @lru_cache(maxsize=256)
-def examples(regex: re.Pattern[str]) -> list[str]:
+def examples(regex: Regex | re.Pattern[str]) -> list[str]:
     """Return some texts that match, the shortest first. There may be none, as with look-aheads."""
-    random, tree = Random(0), _parser.parse(regex.pattern)
-    texts = {_spelt(tree, random) for _ in range(_TRIES)}
-    return sorted(filter(regex.fullmatch, texts), key=lambda text: (len(text), text))
+    random, bounded = Random(0), Regex(regex.pattern)
+    texts = {_spelt(bounded.tree, random) for _ in range(_TRIES)}
+    try:
+        return sorted(filter(bounded.fullmatch, texts), key=lambda text: (len(text), text))
+    except RefusedError:
+        return []
 
 
 def _spelt(tree: Any, random: Random) -> str:
@@ -47,7 +53,11 @@ def _piece(code: str, value: Any, random: Random) -> str:
         case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
             least, most, item = value
             times = min(random.randint(least, min(most, least + 2)), _LONGEST_RUN)
-            return "".join(_spelt(item, random) for _ in range(times))
+            text = ""
+            while times and len(text) < _LONGEST_TEXT:
+                piece = _spelt(item, random)
+                text, times = text + piece, times - 1 if piece or least else 0
+            return text
     return ""
 
 

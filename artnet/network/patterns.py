@@ -29,9 +29,12 @@ def check_claims(claims: Sequence[Claim], ignored: Sequence[str]) -> None:
         elif twin := next((r for r in rivals if r.pattern.regex.pattern == text), None):
             claim.entry.complain(f"{_owner(twin)} has the same pattern, and takes all its URLs.")
         elif paths := examples(claim.pattern.regex):
-            _check_form(claim, paths, ignored)
-            _check_rivals(claim, paths, rivals)
-            _check_rewrite(claim, paths, claims)
+            try:
+                _check_form(claim, paths, ignored)
+                _check_rivals(claim, paths, rivals)
+                _check_rewrite(claim, paths, claims)
+            except RefusedError as error:
+                claim.entry.warn(f"{error.reason}: {error.detail}.")
 
 
 def _check_form(claim: Claim, paths: list[str], ignored: Sequence[str]) -> None:

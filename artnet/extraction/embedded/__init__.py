@@ -35,22 +35,31 @@ def read_embedded(
     """Return what the page says in these syntaxes, with its main item merged into ``subject``."""
     # A crawl downloads a PDF only for citations, and whoever hands one over wants it read.
     if syntaxes and is_pdf(page):
-        return _citations(page, subject, [], drops)
-    facts: list[Fact] = []
+        return read_citations(page, subject, [], drops)
+    by_syntax = read_syntaxes(page, subject, syntaxes, drops)
+    facts = [fact for found in by_syntax.values() for fact in found]
+    facts = merge_main_item(facts, page, subject)
+    if "citations" in syntaxes:
+        facts += read_citations(page, subject, facts, drops)
+    return list(dict.fromkeys([*facts, *summarise(facts, subject)])) if facts else facts
+
+
+def read_syntaxes(
+    page: Page, subject: Iri, syntaxes: Collection[str], drops: list[Drop]
+) -> dict[str, list[Fact]]:
+    """Return the facts of each syntax that the page holds, before its main item is chosen."""
+    facts = {}
     for name in marked(page, syntaxes) if syntaxes else ():
         try:
             found = list(_READERS[name](page, subject, drops))
         except RefusedError as error:
             drops.append(Drop(error.reason, name))
         else:
-            facts += aligned(found, page, drops, from_markup=name != "json-ld")
-    facts = merge_main_item(facts, page, subject)
-    if "citations" in syntaxes:
-        facts += _citations(page, subject, facts, drops)
-    return list(dict.fromkeys([*facts, *summarise(facts, subject)])) if facts else facts
+            facts[name] = aligned(found, page, drops, from_markup=name != "json-ld")
+    return facts
 
 
-def _citations(page: Page, subject: Iri, facts: list[Fact], drops: list[Drop]) -> list[Fact]:
+def read_citations(page: Page, subject: Iri, facts: list[Fact], drops: list[Drop]) -> list[Fact]:
     """Return what a paper's page or PDF adds to the facts that are known."""
     try:
         work = read_pdf(page) if is_pdf(page) else read_scholarly_page(page)

@@ -1,0 +1,57 @@
+"""The address of an image, which a page that loads images late does not put in ``src``."""
+
+import re
+from itertools import islice
+
+from artnet.web.elements import Element
+
+# fmt: off
+_LATE_ADDRESSES = (
+    "data-src", "data-lazy-src", "data-original", "data-original-src", "data-lazy", "data-lazyload",
+    "data-lazy-load", "data-actualsrc", "data-cfsrc", "data-echo", "data-img-src", "data-ll-src",
+    "data-delayed-url", "nitro-lazy-src", "lazy-src",
+)
+# fmt: on
+_LATE_SETS = ("data-srcset", "data-lazy-srcset", "data-original-set", "nitro-lazy-srcset")
+_PLACEHOLDER = re.compile(
+    r"^(?:data:|about:|blob:|#|(?:true|false|[01])$)|\{\{|\{width\}"
+    r"|(?:^|/)(?:(?:img|image|lazy|lazyload)[-_]?)?"
+    r"(?:blank|spacer|pixel|transparent|placeholder|loading|loader|spinner|lazy|1x1)"
+    r"\.(?:gif|png|svg)(?:\?|$)",
+    re.IGNORECASE,
+)
+_CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|\s*+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*+)")
+
+
+def image_address(element: Element) -> str:
+    """Return the address of the image that an element shows in the end, as the page writes it.
+
+    That is ``""`` if there is only a placeholder. Any element with a ``src`` may be passed.
+    """
+    if element.tag == "picture" and (image := next(element.iter("img"), None)) is not None:
+        element = image
+    if address := _own_address(element):
+        return address
+    parent, after = element.getparent(), element.getnext()
+    others: list[Element] = []
+    if element.tag == "img" and parent is not None and parent.tag == "picture":
+        others += islice(parent.iterchildren("source"), 10)
+    if element.tag == "img" and after is not None and after.tag == "noscript":
+        others += islice(after.iter("img"), 1)
+    return next(filter(None, map(_own_address, others)), "")
+
+
+def _own_address(element: Element) -> str:
+    addresses = (
+        *(element.get(name) or "" for name in _LATE_ADDRESSES),
+        *(_largest(element.get(name) or "") for name in _LATE_SETS),
+        element.get("src") or "",
+        _largest(element.get("srcset") or ""),
+    )
+    return next((a for a in map(str.strip, addresses) if a and not _PLACEHOLDER.search(a)), "")
+
+
+def _largest(srcset: str) -> str:
+    candidates = _CANDIDATE.findall(srcset.strip(" \t\r\n,"))
+    address: str = max(candidates, key=lambda each: float(each[1] or 1), default=[""])[0]
+    return address.rstrip(",")
