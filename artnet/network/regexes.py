@@ -148,8 +148,8 @@ def _cost_of_item(code: str, value: Any) -> _Cost:
         return _Cost(items, most - least + 1) if most - least < 32 else _Cost(items, 1, 1)
     if code in ("BRANCH", "GROUPREF_EXISTS"):
         choices = [_cost(each or ()) for each in (value[1] if code == "BRANCH" else value[1:])]
-        items, ways, degrees = zip(*choices, strict=True)
-        return _Cost(sum(items), sum(ways), max(degrees))
+        sizes, ways, degrees = zip(*choices, strict=True)
+        return _Cost(sum(sizes), sum(ways), max(degrees))
     if code in ("SUBPATTERN", "ASSERT", "ASSERT_NOT"):
         return _cost(value[-1])
     if code == "ATOMIC_GROUP":

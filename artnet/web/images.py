@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from artnet.web.elements import Element
+from lxml.html import HtmlElement
 
 # fmt: off
 _LATE_ADDRESSES = (
@@ -23,7 +23,7 @@ _PLACEHOLDER = re.compile(
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|\s*+(?:(\d{1,9}(?:\.\d+)?)[wx])?[^,]*+)")
 
 
-def image_address(element: Element) -> str:
+def image_address(element: HtmlElement) -> str:
     """Return the address of the image that an element shows in the end, as the page writes it.
 
     That is ``""`` if there is only a placeholder. Any element with a ``src`` may be passed.
@@ -33,7 +33,7 @@ def image_address(element: Element) -> str:
     if address := _own_address(element):
         return address
     parent, after = element.getparent(), element.getnext()
-    others: list[Element] = []
+    others: list[HtmlElement] = []
     if element.tag == "img" and parent is not None and parent.tag == "picture":
         others += islice(parent.iterchildren("source"), 10)
     if element.tag == "img" and after is not None and after.tag == "noscript":
@@ -41,7 +41,7 @@ def image_address(element: Element) -> str:
     return next(filter(None, map(_own_address, others)), "")
 
 
-def _own_address(element: Element) -> str:
+def _own_address(element: HtmlElement) -> str:
     addresses = (
         *(element.get(name) or "" for name in _LATE_ADDRESSES),
         *(_largest(element.get(name) or "") for name in _LATE_SETS),

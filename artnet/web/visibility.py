@@ -6,8 +6,9 @@ Only the markup is consulted. Style sheets are not fetched, so a class hides not
 import re
 from collections.abc import Container
 
+from lxml.html import HtmlElement
+
 from artnet.text import squeeze
-from artnet.web.elements import Element
 
 # fmt: off
 BLOCKS = frozenset({
@@ -34,7 +35,7 @@ _CENTS = re.compile(r"(?i)cent|fraction|decimal|minor")
 _DIGITS = re.compile(r"\d+")
 
 
-def is_hidden(element: Element) -> bool:
+def is_hidden(element: HtmlElement) -> bool:
     """Tell whether an element hides itself and its content. A comment is hidden too."""
     tag = element.tag
     if tag in HIDDEN_TAGS or not isinstance(tag, str):
@@ -50,12 +51,12 @@ def is_hidden(element: Element) -> bool:
     return bool(style and _HIDING_STYLE.search(style))
 
 
-def is_shown(element: Element) -> bool:
+def is_shown(element: HtmlElement) -> bool:
     """Tell whether neither an element nor any of its ancestors is hidden."""
     return not is_hidden(element) and not any(map(is_hidden, element.iterancestors()))
 
 
-def is_for_screen_readers(element: Element) -> bool:
+def is_for_screen_readers(element: HtmlElement) -> bool:
     """Tell whether a class marks text that is only read aloud.
 
     Such text is not hidden, since it is often the one whole spelling of a price or a rating.
@@ -64,14 +65,14 @@ def is_for_screen_readers(element: Element) -> bool:
 
 
 def visible_text(
-    element: Element, without: Container[Element] = (), *, numeric: bool = False
+    element: HtmlElement, without: Container[HtmlElement] = (), *, numeric: bool = False
 ) -> str:
     """Return an element's visible text on one line. See :func:`visible_lines`."""
     return _clean(" ".join(raw_lines(element, without, numeric=numeric)))
 
 
 def visible_lines(
-    element: Element, without: Container[Element] = (), *, numeric: bool = False
+    element: HtmlElement, without: Container[HtmlElement] = (), *, numeric: bool = False
 ) -> list[str]:
     """Return an element's text with a line for each block, and one space between words.
 
@@ -83,7 +84,7 @@ def visible_lines(
 
 
 def raw_lines(
-    element: Element, without: Container[Element] = (), *, numeric: bool = False
+    element: HtmlElement, without: Container[HtmlElement] = (), *, numeric: bool = False
 ) -> list[str]:
     """Return the lines of :func:`visible_lines` with their white space as the page wrote it."""
     if not len(element):
@@ -118,7 +119,7 @@ def raw_lines(
     return [*lines, "".join(line)]
 
 
-def _is_raised(element: Element) -> bool:
+def _is_raised(element: HtmlElement) -> bool:
     return element.tag in ("sup", "small") or bool(_CENTS.search(element.get("class") or ""))
 
 

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from artnet.errors import RefusedError
 from artnet.extraction.values.booleans import read_boolean
 from artnet.extraction.values.dates import read_date, read_year
-from artnet.extraction.values.durations import read_duration
+from artnet.extraction.values.durations import read_duration, read_minutes_seconds
+from artnet.extraction.values.money import Money, read_money
 from artnet.extraction.values.numbers import read_decimal, read_integer
 from artnet.extraction.values.times import read_datetime
 from artnet.rdf.terms import Iri, Literal
 from artnet.rdf.vocabulary import XSD, fold_schema
 from artnet.web.page import Page
+
+__all__ = ["Money", "convert", "link_target", "read_money"]
 
 _READERS: dict[str, tuple[Callable[[str, str | None], str], Iri]] = {
     "integer": (read_integer, XSD.integer),
@@ -20,6 +23,7 @@ _READERS: dict[str, tuple[Callable[[str, str | None], str], Iri]] = {
     "date": (read_date, XSD.date),
     "datetime": (read_datetime, XSD.dateTime),
     "duration": (read_duration, XSD.duration),
+    "minutes:seconds": (read_minutes_seconds, XSD.duration),
 }
 _LONGEST = 400
 """No typed value is written in more characters; such a text is a wrong selector's."""

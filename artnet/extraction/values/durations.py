@@ -15,7 +15,9 @@ _AMOUNT = r"(?:(\d+(?:[.,]\d+)?){})?"
 _ISO = re.compile(
     f"p{''.join(map(_AMOUNT.format, 'ymwd'))}(?:t{''.join(map(_AMOUNT.format, 'hms'))})?"
 )
-_CLOCK = re.compile(r"(?<![\d:])(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?![\d:]) ?([^\W\d]*)")
+_SIXTIETHS = r"([0-5]\d(?:[.,]\d+)?)"
+_CLOCK = re.compile(rf"(?<![\d:])(\d+):{_SIXTIETHS}(?::{_SIXTIETHS})?(?![\d:]) ?([^\W\d]*)")
+_ISO_WITHOUT_LAST_UNIT = re.compile(r"^(p.*t\d+h\d\d?)$")
 _PIECE = re.compile(rf"({NUMBER})(?: de | |-(?!\d))?(''|['\"′]|[^\s\d.,;:()/\[\]–-]*)")
 _ANOTHER = re.compile(r"\.? ?[-–—/]? ?\d")
 _QUARTERS = {"1/4": ".25", "1/2": ".5", "3/4": ".75"}
@@ -32,15 +34,24 @@ _EVERYWHERE = {
 }  # fmt: skip
 
 
-def read_duration(text: str, language: str | None) -> str:
-    """Return a length of time as an ``xsd:duration`` in canonical form."""
+def read_minutes_seconds(text: str, language: str | None) -> str:
+    """Return a length of time in which ``3:45`` is three minutes and 45 seconds."""
+    return read_duration(text, language, clock_unit="minute")
+
+
+def read_duration(text: str, language: str | None, *, clock_unit: str | None = None) -> str:
+    """Return a length of time as an ``xsd:duration`` in canonical form.
+
+    ``clock_unit`` is the unit of the 3 in ``3:45``, where the text names none.
+    """
     words = plain(text).replace("′′", "''")
     words = _FRACTION.sub(lambda found: f"{found[1] or 0}{_QUARTERS[found[2]]}", words)
     words = _AND_A_HALF.sub(r"\1\3.5\2\4", words)
+    words = _ISO_WITHOUT_LAST_UNIT.sub(r"\1m", words)
     if (iso := _ISO.fullmatch(words)) and any(iso.groups()):
         amounts = {u: _decimal(n) for u, n in zip(_UNITS, iso.groups(), strict=True) if n}
     elif clocks := _CLOCK.findall(words):
-        amounts = _clock(clocks, text, language)
+        amounts = _clock(clocks, text, language, clock_unit)
     else:
         amounts = _spoken(words, text, language)
     months = sum((n * _MONTHS.get(unit, 0) for unit, n in amounts.items()), Decimal())
@@ -69,11 +80,13 @@ def _decimal(digits: str) -> Decimal:
     return Decimal(digits.replace(",", "."))
 
 
-def _clock(clocks: list[tuple[str, ...]], text: str, language: str | None) -> dict[str, Decimal]:
+def _clock(
+    clocks: list[tuple[str, ...]], text: str, language: str | None, usual: str | None
+) -> dict[str, Decimal]:
     if len(clocks) > 1:
         raise RefusedError("several durations", text)
     first, second, third, word = clocks[0]
-    unit = "hour" if third else _unit(word, language)
+    unit = "hour" if third else _unit(word, language) or usual
     if unit not in ("hour", "minute"):
         raise RefusedError("ambiguous duration", text)  # 2:22 is a film or a song.
     amounts = zip(_UNITS[_UNITS.index(unit) :], (first, second, third), strict=False)

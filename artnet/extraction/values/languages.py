@@ -19,7 +19,11 @@ _QUARTERS = re.compile(r"(?:(?<=\d) )?([¼½¾])")
 _RAISED = re.compile("[¹²³⁰⁴-⁹]")
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _SIGNS = str.maketrans(
-    {"−": "-", "’": "'", "٫": ".", "٬": "'"} | dict.fromkeys("\u200e\u200f\u061c\u200b\u00ad")
+    {"’": "'", "٫": ".", "٬": "'", "٪": "%"}
+    | dict.fromkeys("−‐‑‒➖", "-")
+    | dict.fromkeys(
+        "\u200e\u200f\u061c\u200b\u00ad\u2060\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
+    )
 )
 
 

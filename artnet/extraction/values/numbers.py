@@ -2,37 +2,36 @@
 
 import re
 from decimal import Decimal
-from functools import lru_cache
+from typing import NamedTuple
 
 from artnet.errors import RefusedError
-from artnet.extraction.values.languages import WIDESPREAD, locale_of, plain
+from artnet.extraction.values.languages import locale_of, plain
+from artnet.extraction.values.scales import read_scale, spell_letters
+from artnet.extraction.values.signs import is_negative
 
 NUMBER = r"(?:\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)"
-_SIGNED = re.compile(rf"((?<![\w)])[-–][$€£]?)?({NUMBER})(e[-+]?\d{{1,2}}(?!\w))?")
+_SCIENTIFIC = re.compile(rf"({NUMBER})(e[-+]?\d{{1,2}}(?!\w))?")
+_RAISED = re.compile(r"\d[.,]?[⁰¹²³⁴-⁹⁻]")
+_SPACED_MINUS = re.compile(r"−\s+")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})")
-# Case and spacing tell 5M views from 5 m of rope, so these are read before the text is folded.
-_LETTERS = (
-    (re.compile(r"(\d)[kK]\b"), "thousand"),
-    (re.compile(r"(\d) ?M\b"), "million"),
-    (re.compile(r"([$€£][\d.,]+) ?m\b"), "million"),
-    (re.compile(r"([$€£][\d.,]+) ?(?:[bB]|bn)\b"), "billion"),
-)
-# No space ends a scale in Chinese, Japanese or Korean. Before a unit, 千 is "kilo".
-_WORD_AFTER = re.compile(r" ?([万萬亿億만억천]|千(?![米克瓦卡])|百(?=[万萬])|[^\W\d]+)")
-_EVERYWHERE = {
-    "hundred": 2, "lakh": 5, "lakhs": 5, "crore": 7, "crores": 7, "bn": 9, "百": 2, "千": 3,
-    "천": 3, "万": 4, "萬": 4, "만": 4, "亿": 8, "億": 8, "억": 8,
-}  # fmt: skip
+
+
+class Number(NamedTuple):
+    """A number, and the plain text before its digits and after its last scale word."""
+
+    value: Decimal
+    before: str = ""
+    after: str = ""
 
 
 def read_decimal(text: str, language: str | None) -> str:
     """Return the one number in a text, as an ``xsd:decimal``."""
-    return write_decimal(_only_number(text, language, "not a number"))
+    return write_decimal(find_number(text, language, "not a number").value)
 
 
 def read_integer(text: str, language: str | None) -> str:
     """Return the one number in a text, which must be whole."""
-    number = _only_number(text, language, "not an integer", whole=True)
+    number = find_number(text, language, "not an integer", whole=True).value
     if number != number.to_integral_value():
         raise RefusedError("not an integer", text)
     return write_decimal(number)
@@ -72,49 +71,26 @@ def _is_grouped(digits: str) -> bool:
     return bool(_GROUPED.fullmatch(re.sub("[.,]", "_", digits)))
 
 
-def _only_number(text: str, language: str | None, reason: str, *, whole: bool = False) -> Decimal:
+def find_number(text: str, language: str | None, reason: str, *, whole: bool = False) -> Number:
+    """Return the one number in a text. If there is none, raise RefusedError with ``reason``."""
     if text.isascii() and text.isdigit():
-        return Decimal(text)
-    words = text
-    for letter, word in _LETTERS:
-        words = letter.sub(rf"\1 {word}", words)
-    found = list(_SIGNED.finditer(plain(words)))
+        return Number(Decimal(text))
+    if _RAISED.search(text):  # A power, cents or a footnote.
+        raise RefusedError("ambiguous number", text)
+    words = plain(_SPACED_MINUS.sub("−", text))
+    if len(_SCIENTIFIC.findall(words)) == 1:
+        words = plain(spell_letters(_SPACED_MINUS.sub("−", text), language))
+    found = list(_SCIENTIFIC.finditer(words))
     if len(found) > 1:
         raise RefusedError("several numbers", text)
     if not found:
         raise RefusedError(reason, text)
-    sign, digits, exponent = found[0].groups("")
-    power = int(exponent[1:] or 0)
-    words, end = found[0].string, found[0].end()
-    while (after := _WORD_AFTER.match(words, end)) and (powers := _powers(after[1], language)):
-        if len(powers) > 1:
-            raise RefusedError("ambiguous number", text)
-        power, end = power + sum(powers), after.end()
+    digits, exponent = found[0].groups("")
+    power, end = read_scale(words, found[0].end(), language, text)
+    power += int(exponent[1:] or 0)
+    before = words[: found[0].start()]
     number = parse_digits(digits, language, whole=whole and not power)
     if number is None:
         raise RefusedError(reason, text)
-    return Decimal(f"{'-' if sign else ''}{number:f}e{power}")
-
-
-def _powers(word: str, language: str | None) -> set[int]:
-    """Return each power of ten that a word after a number, such as "million", could stand for."""
-    if len(word) == 1 and word.isascii():
-        return {"k": {0, 3}, "b": {0, 9}}.get(word, set())
-    for each in (language, "en"):
-        if word in _scales(each):
-            return {_scales(each)[word]}
-    if locale_of(language) or (len(word) < 3 and word.isascii()):
-        return set()
-    return {_scales(each)[word] for each in WIDESPREAD if word in _scales(each)}
-
-
-@lru_cache(maxsize=64)
-def _scales(language: str | None) -> dict[str, int]:
-    scales = dict(_EVERYWHERE)
-    locale = locale_of(language)
-    for forms in locale.compact_decimal_formats.values() if locale else ():
-        for magnitude, pattern in (pair for form in forms.values() for pair in form.items()):
-            spelt = plain(pattern.pattern.replace("'", ""))
-            if found := re.fullmatch(r"(0+) ?([^\W\d]+)\.?", spelt):
-                scales[found[2]] = len(magnitude) - len(found[1])
-    return scales
+    sign = "-" if is_negative(before, words[end:], language, text) else ""
+    return Number(Decimal(f"{sign}{number:f}e{power}"), before, words[end:])
