@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections import ChainMap
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import yaml
 
-from artnet.errors import InputError, nearest
-from artnet.network.schema import KEYS, REQUIRED
+from artnet.errors import InputError
 from artnet.network.syntax import compose
 from artnet.rdf.terms import Iri
 from artnet.rdf.vocabulary import PREFIXES
@@ -34,6 +34,8 @@ class Document:
     name: str
     folder: Path
     """Where the ontologies and scrapers that it names are looked for."""
+    sections: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """The keys of every section, to say where a misplaced one belongs."""
     prefixes: dict[str, str] = field(default_factory=lambda: dict(PREFIXES))
     mistakes: set[tuple[int, str]] = field(default_factory=set)
     warnings: set[tuple[int, str]] = field(default_factory=set)
@@ -60,6 +62,17 @@ class Entry:
     key: str
     depth: int
     key_node: yaml.Node | None = None
+    scope: ChainMap[str, Any] = field(default_factory=ChainMap)
+    """The values read so far in the sections around it, the innermost first."""
+
+    @property
+    def siblings(self) -> Mapping[str, Any]:
+        """The values read so far in its own section."""
+        return self.scope.maps[0]
+
+    def within(self, **values: object) -> Entry:
+        """Return this entry with further values in its scope."""
+        return replace(self, scope=self.scope.new_child(values))
 
     @property
     def line(self) -> int:
@@ -77,17 +90,18 @@ class Entry:
         """Whether this is the only value of a list, as ``[data-id]`` with no quotes is."""
         start, end = self.node.start_mark, self.node.end_mark
         around = (start.buffer or "")[start.pointer - 1 : end.pointer + 1]
-        return self._is_plain and around.startswith("[") and around.endswith("]")
+        return self.is_plain and around.startswith("[") and around.endswith("]")
 
     @property
-    def _is_plain(self) -> bool:
+    def is_plain(self) -> bool:
+        """Whether this is one value with no quotes."""
         return isinstance(self.node, yaml.ScalarNode) and self.node.style is None
 
     @property
     def _is_cut_by_comment(self) -> bool:
         """Whether ``#word`` follows with no quotes, as in ``css: div #main``."""
         end = self.node.end_mark
-        return self._is_plain and bool(_TIGHT_COMMENT.match(end.buffer or "", end.pointer))
+        return self.is_plain and bool(_TIGHT_COMMENT.match(end.buffer or "", end.pointer))
 
     def complain(self, cause: str) -> None:
         """Record a mistake on this entry's line."""
@@ -124,7 +138,7 @@ class Entry:
     def item(self) -> str:
         """Return one value of a list, which must not be a list that lacks its brackets."""
         text = self.text()
-        if self._is_plain and ", " in text:
+        if self.is_plain and ", " in text:
             raise MistakeError(
                 f"'{text}' is read as one value. Write [{text}] for a list, or put it in quotes."
             )
@@ -138,7 +152,7 @@ class Entry:
                 f"'#' starts a comment, which leaves only '{text}'. Put single quotes around the "
                 "value, or a space after the '#'."
             )
-        if self._is_plain and text[0] in "‘’“”„" and text[-1] in "‘’“”":
+        if self.is_plain and text[0] in "‘’“”„" and text[-1] in "‘’“”":
             raise MistakeError(f"{text} is in typographic quotes. Use plain ones.")
         return text
 
@@ -169,19 +183,6 @@ class Entry:
                 own[entry.key] = entry
         return merged | own
 
-    def section(self, name: str) -> Section:
-        """Return a mapping whose keys must be those of one section of the schema."""
-        entries = self.pairs()
-        meant = set(entries)
-        for key in entries.keys() - KEYS[name].keys():
-            advice = _advice(key, name)
-            entries.pop(key).complain(f"'{key}' is not a key of {_a(name)}. {advice}")
-            meant.update(valid for valid in KEYS[name] if f"mean '{valid}'" in advice)
-        for key in REQUIRED.get(name, ()):
-            if key not in meant:
-                self.complain(f"{_a(name)} needs '{key}'. {KEYS[name][key][1]}")
-        return Section(entries)
-
     def _entries(self) -> Iterator[Entry]:
         before = None
         for key, value in self.node.value:
@@ -207,39 +208,4 @@ class Entry:
                 f"{self.document.name}:{self.line}: '{self.key}' is nested too deeply, "
                 "or holds an alias of itself."
             )
-        return Entry(self.document, node, key, self.depth + 1, key_node)
-
-
-class Section(dict[str, Entry]):
-    """The entries of a host, an entity, a rule and so on."""
-
-    def one(self, key: str, read: Callable[[Entry], _T], default: _D) -> _T | _D:
-        """Read a key's value. The default serves where it is absent or wrong."""
-        return self[key].attempt(read, default) if key in self else default
-
-    def some(self, key: str, read: Callable[[Entry], _T | None]) -> tuple[_T, ...]:
-        """Read a key that takes one value or a list."""
-        return self[key].each(read) if key in self else ()
-
-    def named(self, key: str, read: Callable[[Entry], _T]) -> tuple[_T, ...]:
-        """Read a key that takes a mapping whose keys are the user's own."""
-        entries: dict[str, Entry] = self.one(key, Entry.pairs, {})
-        values = (entry.attempt(read, None) for entry in entries.values())
-        return tuple(value for value in values if value is not None)
-
-
-def _a(section: str) -> str:
-    spoken = {"entity": "an entity", "network": "a network file", "target": "a mapping's target"}
-    return spoken.get(section, f"'{section}'" if section.endswith("s") else f"a {section}")
-
-
-def _advice(key: str, section: str) -> str:
-    homes = [_a(name) for name, keys in KEYS.items() if key in keys]
-    if ":" in key and (start := key.partition(":")[0]) in KEYS[section]:
-        return f"Put a space after '{start}:'."
-    if ":" in key and "fields" in KEYS[section]:
-        return "A predicate belongs under 'fields'."
-    close = nearest(key.lower(), KEYS[section])
-    if homes and not close.startswith("Did"):
-        return f"It belongs to {' or '.join(homes)}; check its indentation."
-    return close
+        return Entry(self.document, node, key, self.depth + 1, key_node, self.scope)

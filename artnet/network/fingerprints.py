@@ -7,6 +7,8 @@ from hashlib import blake2b
 from artnet.network.model import Host, Kind, Network
 from artnet.network.rules import Field
 
+_OPTIONAL = ("id", "records", "next", "post")
+
 
 def with_fingerprints(network: Network) -> Network:
     """Return the network with the fingerprint of each kind filled in."""
@@ -23,7 +25,7 @@ def with_fingerprints(network: Network) -> Network:
 
 def _marked(kind: Kind, host: Host, network: Network) -> Kind:
     causes: list[object] = [kind.role, kind.follow, host.charset]
-    if kind.role != "source" or kind.bookmarks:
+    if kind.role != "source" or kind.bookmarks or kind.records or kind.scrapers or kind.auto:
         causes += [
             sorted(kind.types),
             kind.fields,
@@ -36,6 +38,8 @@ def _marked(kind: Kind, host: Host, network: Network) -> Kind:
             sorted((key, sorted(terms)) for key, terms in network.mapping.targets.items()),
             sorted(network.stop_tags) if host.tags or kind.bookmarks else (),
         ]
+    # Only where they are used, so that the digests of earlier files stay as they were.
+    causes += [(name, value) for name in _OPTIONAL if (value := getattr(kind, name))]
     digest = blake2b(json.dumps(_plain(causes)).encode(), digest_size=8).hexdigest()
     parts = tuple(_marked(part, host, network) for part in kind.parts)
     return replace(kind, parts=parts, fingerprint=digest)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import blake2b
 from pathlib import Path
 from typing import Literal
 
-from artnet.network.rules import Bookmarks, Field, Rule, Scraper
+from artnet.network.rules import Body, Bookmarks, Field, Next, Record, Rule, Scraper
 from artnet.rdf.mapping import TermMapping
 from artnet.rdf.terms import Iri
 from artnet.rdf.vocabulary import PREFIXES
@@ -61,6 +63,34 @@ class Kind:
     """The syntaxes to read, with the host's choice already applied."""
     fingerprint: str = ""
     """Changes when anything does that decides what a page of this kind gives."""
+    id: tuple[Rule, ...] = ()
+    """Rules for the entity's IRI, which is otherwise the page's URL."""
+    records: tuple[Record, ...] = ()
+    next: tuple[Next, ...] = ()
+    post: Body | None = None
+    auto: bool = False
+    """Read the page automatically, with the host's choice already applied."""
+    at_least: int | None = None
+    """How many entities of this kind the host is expected to have."""
+    first_pages: str | None = None
+    """In a kind of following pages, the name of the kind that they follow."""
+
+    @cached_property
+    def following(self) -> Kind:
+        """The kind of the pages that ``next`` leads to. Those of an entity are parts of it.
+
+        It has a name of its own, by which a page is known though no pattern matches it.
+        """
+        if self.first_pages is not None:
+            return self
+        if self.role != "source":
+            return replace(
+                self, name=f"{self.name}.next", role="part", patterns=(), types=(), parts=(), id=(),
+                embedded=(), auto=False, first_pages=self.name,
+            )  # fmt: skip
+        spelling = " ".join(pattern.regex.pattern for pattern in self.patterns)
+        name = f"source.next-{blake2b(ascii(spelling).encode(), digest_size=3).hexdigest()}"
+        return replace(self, name=name, patterns=(), first_pages=self.name)
 
 
 @dataclass(frozen=True)
@@ -90,8 +120,10 @@ class Host:
 
     @property
     def parts(self) -> list[Kind]:
-        """The parts of all its entities."""
-        return [part for entity in self.entities for part in entity.parts]
+        """The kinds of page that another page asks for: parts, and following pages."""
+        parts = [part for entity in self.entities for part in entity.parts]
+        paged = [kind for kind in (*self.entities, *self.sources, *parts) if kind.next]
+        return parts + [kind.following for kind in paged]
 
 
 @dataclass(frozen=True)
@@ -111,14 +143,31 @@ class Network:
     keep_text: bool = False
     scope: tuple[str, ...] = ()
     """Globs of further host names whose every page may be fetched. A focused crawl sets it."""
+    auto: bool = False
+    """Pages of hosts that it does not describe are read automatically too."""
     warnings: tuple[str, ...] = field(default=(), compare=False)
     """What is allowed but probably not meant, each with its file and line."""
     terms: Mapping[Iri, str] = field(default_factory=dict, compare=False)
     """The ``file:line`` where each term is first written."""
 
 
-def whole_site(base_url: str, seeds: tuple[str, ...] = ()) -> Host:
+def whole_site(base_url: str, seeds: tuple[str, ...] = (), *, auto: bool = False) -> Host:
     """Return a host on which every page is an entity, described by what it embeds."""
     every = (Pattern(re.compile(".*")),)
-    page = Kind("page", "entity", every, ENTITY_REVISIT, embedded=SYNTAXES, fingerprint="page")
+    page = Kind(
+        "page", "entity", every, ENTITY_REVISIT, embedded=SYNTAXES, fingerprint="page", auto=auto
+    )
     return Host(base_url, seeds, entities=(page,))
+
+
+def with_auto(network: Network) -> Network:
+    """Return the network with every entity and source read automatically."""
+    hosts = (
+        replace(
+            host,
+            entities=tuple(replace(kind, auto=True) for kind in host.entities),
+            sources=tuple(replace(kind, auto=True) for kind in host.sources),
+        )
+        for host in network.hosts
+    )
+    return replace(network, hosts=tuple(hosts), auto=True)

@@ -24,7 +24,7 @@ class Route(NamedTuple):
 
 
 class Router:
-    """Finds places. A host also owns its name with or without ``www.``, by http or https."""
+    """Routes URLs. A host also owns its name with or without ``www.``, by http or https."""
 
     def __init__(self, network: Network) -> None:
         self._network = network
@@ -42,7 +42,7 @@ class Router:
             name = origin.partition("://")[2]
             names = (name, name.rpartition(":")[0] or name)
             if any(fnmatchcase(n, glob) for glob in self._network.scope for n in names):
-                return whole_site(f"{origin}/")
+                return whole_site(f"{origin}/", auto=self._network.auto)
         return host
 
     def _locate(self, url: str) -> Route:

@@ -1,26 +1,38 @@
-"""Reading the rules and fields of a network file."""
+"""The rules, fields and records of a network file."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
-import lxml.html
-from cssselect import SelectorError
-from lxml import etree
-
-from artnet.network import scalars
-from artnet.network.document import Entry, MistakeError, Section
+from artnet.network import scalars, selectors
+from artnet.network.document import Entry, MistakeError
+from artnet.network.keys import (
+    COUNT,
+    FLAG,
+    TERMS,
+    Form,
+    Key,
+    Section,
+    Values,
+    named,
+    one_of,
+    some,
+    text,
+)
 from artnet.network.rules import (
+    IDENTIFIER,
     NO_LANGUAGE,
     VALUE_TYPES,
     Bookmarks,
     Field,
+    Record,
     Rule,
-    compile_css,
-    compile_xpath,
+    xml_path,
 )
+from artnet.network.xml_names import prefixes_in
 from artnet.rdf.vocabulary import RDF
 
-_ATTRIBUTE = re.compile(r"(?:data-|aria-|item(?:prop|scope|type)$)|[\w-]+[~|^$*]?=")
 _DAY = r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])"
 # A constant is written one way, whatever the language of the site.
 _CONSTANTS = {
@@ -32,11 +44,9 @@ _CONSTANTS = {
     "datetime": (_DAY + r"T\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:\d\d)?", "1941-03-12T08:30:00Z"),
     "duration": (r"P(?=.)(\d+[YMWD])*(T(\d+[HMS])+)?", "PT2H22M"),
 }
-_GROUPS = {"all": (), "then": ("css", "xpath")}
-_TEXT_KEYS = ("attr", "without", "split", "regex", "rewrite", "value", "language")
-_STRING = re.compile("'[^']*'|\"[^\"]*\"")
-_CALL = re.compile(r"(?<![\w.:-])([A-Za-z][\w.-]*(?::[\w-]+)?)\s*\(|\$([\w-]+)")
-_NOT_FUNCTIONS = {"and", "or", "div", "mod", "text", "node", "comment", "processing-instruction"}
+_GROUPS = {"all": ("template",), "then": ("css", "xpath", "json")}
+_BEFORE_JSON = ("attr", "regex", "rewrite")
+_TEXT_KEYS = (*_BEFORE_JSON, "without", "split", "value", "language", "template")
 
 
 def read_field(entry: Entry) -> Field:
@@ -55,69 +65,40 @@ def read_rules(entry: Entry, value_type: str = "text") -> tuple[Rule, ...]:
     """Read one rule or a list. ``value_type`` serves for those that have no ``as``."""
     if entry.node.value == []:
         raise MistakeError(f"'{entry.key}' has no rule. Give it one, such as {{css: h1}}.")
-    return entry.each(partial(_rule, value_type=value_type))
+    return entry.within(value_type=value_type).each(RULE.read)
 
 
-def read_links(entry: Entry) -> tuple[Rule, ...]:
-    """Read rules that find addresses."""
-    return read_rules(entry, "link")
+def rule_of(entry: Entry, values: Values) -> Rule:
+    """Return the rule that a section's values make."""
+    inherited, given = entry.scope["value_type"], values.get("value_type")
+    rule = Rule(**{**values, "value_type": _value_type(inherited, given)})
+    if regex := values.get("regex"):
+        rule = replace(rule, regex=regex.pattern)
+    if rule.json and given == "text":
+        rule = replace(rule, keeps_type=False)
+    prefixes = entry.document.prefixes
+    used = sorted(prefixes_in(xml_path(rule.css, rule.xpath)) & prefixes.keys())
+    return replace(rule, namespaces=tuple((prefix, prefixes[prefix]) for prefix in used))
 
 
-def read_bookmarks(entry: Entry) -> Bookmarks:
-    """Read where a page lists links with their tags."""
-    keys = entry.section("bookmarks")
-    return Bookmarks(
-        keys.one("each", read_rules, ()),
-        keys.one("link", read_links, ()),
-        keys.one("tags", read_rules, ()),
-    )
-
-
-def _rule(entry: Entry, value_type: str) -> Rule:
-    if entry.is_text:
-        return Rule(css=_css(entry), value_type=value_type)
-    known = len(entry.document.mistakes)
-    keys = entry.section("rule")
-    value_type = keys.one("as", partial(scalars.choice, valid=VALUE_TYPES), value_type)
-    regex = keys.one("regex", scalars.regex, None)
-    rule = Rule(
-        css=keys.one("css", _css, None),
-        xpath=keys.one("xpath", _xpath, None),
-        attr=keys.one("attr", lambda name: name.text().removeprefix("@").lower(), None),
-        without=keys.one("without", _css, None),
-        split=keys.some("split", lambda separator: separator.text().replace(r"\n", "\n")),
-        regex=regex.pattern if regex else None,
-        rewrite=keys.one("rewrite", partial(scalars.template, pattern=regex), None)
-        if regex
-        else None,
-        value=keys.one("value", partial(_constant, value_type=value_type), None),
-        first=keys.one("first", scalars.flag, False),
-        value_type=value_type,
-        language=keys.one("language", _language, None),
-        required=keys.one("required", scalars.flag, False),
-        named=keys.one("named", scalars.flag, False),
-        types=keys.some("type", scalars.term),
-        fields=keys.named("fields", read_field),
-        all=keys.one("all", partial(read_rules, value_type=value_type), ()),
-        then=keys.one("then", partial(read_rules, value_type=value_type), ()),
-    )
-    if len(entry.document.mistakes) == known:
-        _check_together(entry, keys, rule)
-    return rule
-
-
-def _check_together(entry: Entry, keys: Section, rule: Rule) -> None:
+def check_rule(entry: Entry, keys: Mapping[str, Entry], rule: Rule) -> None:
     """Complain of keys that contradict one another or would have no effect."""
     link = rule.value_type == "link"
     if "css" in keys and "xpath" in keys:
         keys["xpath"].complain("a rule has 'css' or 'xpath'. To try both, list two rules.")
+    to_json = _BEFORE_JSON if "json" in keys else ()
     if group := next((key for key in _GROUPS if key in keys), None):
-        for key in keys.keys() - {group, "required", "as", *_GROUPS[group]}:
+        allowed = {group, "required", "filled", "as", *_GROUPS[group], *to_json}
+        if rule.template:
+            allowed.add("language")
+        for key in keys.keys() - allowed:
             keys[key].complain(
                 f"'{key}' has no effect beside '{group}'. Put it in the rules there."
             )
+        if rule.all and rule.template and rule.template.count("{}") not in (1, len(rule.all)):
+            keys["template"].complain(f"give 'template' a {{}} for each of {len(rule.all)} rules.")
         return
-    if not keys.keys() & {"css", "xpath", "attr", "regex", "value", "fields"}:
+    if not keys.keys() & {"css", "xpath", "json", "attr", "regex", "value", "fields"}:
         entry.complain("the rule finds nothing. Give it 'css', 'xpath', 'regex' or 'value'.")
     if "rewrite" in keys and "regex" not in keys:
         keys["rewrite"].complain("'rewrite' needs a 'regex', whose groups it puts together.")
@@ -130,18 +111,64 @@ def _check_together(entry: Entry, keys: Section, rule: Rule) -> None:
             "'type' is the class of a link's target or a nested node. Add 'as: link', 'named' "
             "or 'fields'; a value's datatype is given by 'as'."
         )
+    if rule.id and (link or "fields" not in keys):
+        keys["id"].complain(
+            "'id' names a nested node, which needs 'fields'. For a plain link, use 'as: link'."
+        )
     if "fields" in keys and not link:
-        for key in keys.keys() & {*_TEXT_KEYS, "as", "named"}:
+        for key in keys.keys() & {*_TEXT_KEYS, "as", "named"} - {*to_json}:
             keys[key].complain(f"'{key}' has no effect on a nested node. Put it in a field's rule.")
+
+
+def _rule(entry: Entry, values: Values) -> Rule:
+    rule = rule_of(entry, values)
+    if values.sound:
+        check_rule(entry, values.entries, rule)
+    return rule
+
+
+def _value_type(inherited: str, given: str | None) -> str:
+    return inherited if given is None or inherited == IDENTIFIER else given
+
+
+def _members(entry: Entry) -> tuple[Rule, ...]:
+    """Read ``all`` or ``then``. A template is filled with texts, whatever it makes of them."""
+    return read_rules(entry, "text" if "template" in entry.siblings else entry.scope["value_type"])
+
+
+def _record(entry: Entry, values: Values) -> Record:
+    if entry.key in ("source", "sitemap") or "." in entry.key:
+        entry.complain(f"rename '{entry.key}': 'source', 'sitemap' and names with a dot are taken.")
+    if not values.entries.keys() & {"fields", "id"} and values.sound:
+        entry.complain(f"the record '{entry.key}' says nothing. Give it 'fields' or an 'id'.")
+    for rule in values.get("each", ()):
+        if rule.fields or rule.id or rule.types:
+            values.entries["each"].complain("'fields', 'id' and 'type' go beside 'each'.")
+    return Record(entry.key, **values)
+
+
+def _rewrite(entry: Entry) -> str:
+    regex = entry.siblings.get("regex")
+    return scalars.template(entry, regex) if regex else entry.text()
+
+
+def _template(entry: Entry) -> str:
+    template = entry.code()
+    if "{}" not in template:
+        raise MistakeError(f"'{template}' has no {{}} to put the value in.")
+    prefix, colon, rest = template.partition(":")
+    if colon and entry.scope["value_type"] in ("link", IDENTIFIER):
+        return entry.document.prefixes.get(prefix, f"{prefix}:") + rest
+    return template
 
 
 def _language(entry: Entry) -> str:
     return NO_LANGUAGE if entry.text().lower() == NO_LANGUAGE else scalars.language(entry)
 
 
-def _constant(entry: Entry, value_type: str) -> str:
-    text = entry.text()
-    if value_type == "link":
+def _constant(entry: Entry) -> str:
+    text, value_type = entry.text(), entry.scope["value_type"]
+    if value_type in ("link", IDENTIFIER):
         if text.startswith(("/", "mailto:", "tel:")):
             return text
         return str(scalars.term(entry))
@@ -152,41 +179,73 @@ def _constant(entry: Entry, value_type: str) -> str:
     return text
 
 
-def _css(entry: Entry) -> str:
-    query = entry.code().strip()
-    if entry.is_bracketed and _ATTRIBUTE.match(query):
-        raise MistakeError(f"YAML reads [{query}] as a list. Put single quotes around it.")
-    try:
-        compile_css(query)(lxml.html.Element("html"))
-    except (SelectorError, etree.XPathError, ValueError) as error:
-        advice = " XPath goes under 'xpath'." if query.startswith(("/", "./", "(")) else ""
-        raise MistakeError(f"'{query}' is not a CSS selector: {error}.{advice}") from None
-    return query
-
-
-def _xpath(entry: Entry) -> str:
-    query = entry.code().strip()
-    if re.search("[‘’“”„]", _STRING.sub("", query)):
-        raise MistakeError(f"{query} has typographic quotes. Use plain ones.")
-    # libxml2 looks up a function or a variable only when some page makes it evaluate one.
-    for function, variable in _CALL.findall(_STRING.sub("''", query.replace("::", ":: "))):
-        if variable and variable != "url":
-            raise MistakeError(f"XPath has no variable '${variable}' here. Did you mean '$url'?")
-        if function and function not in _NOT_FUNCTIONS and not _is_function(function):
-            raise MistakeError(
-                f"XPath 1.0 has no function '{function}'. For patterns, use re:test(., 'regex')."
-            )
-    try:
-        compile_xpath(query)(lxml.html.Element("html"), url="")
-    except (etree.XPathError, ValueError, TypeError, re.error) as error:
-        advice = " CSS goes under 'css'." if re.match(r"[.#][A-Za-z]", query) else ""
-        raise MistakeError(f"'{query}' is not XPath: {error}.{advice}") from None
-    return query
-
-
-def _is_function(name: str) -> bool:
-    try:
-        compile_xpath(f"{name}()")(lxml.html.Element("html"))
-    except (etree.XPathError, TypeError, ValueError) as error:
-        return not re.search("Unregistered|Undefined|not found", str(error))
-    return True
+RULE: Section[Rule] = Section("rule", {}, _rule, shorthand="css")
+RULES = some(RULE.form).read_by(read_rules)
+LINKS = RULES.read_by(partial(read_rules, value_type="link"))
+FIELDS = Key(
+    named(Form(RULES.shape, read_field)), "Each predicate's rule, or rules to try in order."
+)
+ID = Key(RULES.read_by(partial(read_rules, value_type=IDENTIFIER)), "The rules for its IRI.")
+AT_LEAST = Key(COUNT, "How many of this kind a crawl is expected to find.")
+RULE.keys.update(
+    {
+        "as": Key(one_of(VALUE_TYPES), "The type of the values; text unless given.", "value_type"),
+        "css": Key(text(selectors.read_css), "A CSS selector."),
+        "xpath": Key(
+            text(selectors.read_xpath), "An XPath 1.0 expression. $url is the page's address."
+        ),
+        "attr": Key(
+            text(lambda name: name.text().removeprefix("@").lower()),
+            "The attribute to read in place of the text.",
+        ),
+        "without": Key(
+            text(selectors.read_css), "A CSS selector for elements whose text is left out."
+        ),
+        "split": Key(
+            some(text(lambda separator: separator.text().replace(r"\n", "\n"))),
+            "The separators between several values in one text.",
+        ),
+        "regex": Key(
+            text(scalars.regex), "Each match is a value: its first group, if it has groups."
+        ),
+        "rewrite": Key(
+            text(_rewrite), r"Builds the value from the regex's match; \1 is the first group."
+        ),
+        "json": Key(
+            text(selectors.read_jmespath),
+            "A JMESPath expression, for JSON, CSV or the JSON in a text.",
+        ),
+        "value": Key(text(_constant), "A constant, given if the rest of the rule finds anything."),
+        "template": Key(text(_template), "A text with {} in place of the value."),
+        "first": Key(FLAG, "Keep only the first value."),
+        "language": Key(text(_language), "The language of these values, or none."),
+        "required": Key(FLAG, "Without this field, the page, record or node gives no triples."),
+        "filled": Key(text(scalars.share), "The least share that is expected to have this field."),
+        "named": Key(FLAG, "The text names a thing: the link's target, or else a nested node."),
+        "type": Key(TERMS, "The classes of the link's target, or of the nested node.", "types"),
+        "id": ID,
+        "fields": FIELDS._replace(meaning="Describe each selected element as a nested node."),
+        "all": Key(RULES.read_by(_members), "Rules whose values are all kept."),
+        "then": Key(RULES.read_by(_members), "Rules to try in order inside each selected element."),
+    }
+)
+RECORD = Section(
+    "record",
+    {
+        "each": Key(RULES, "Selects each record's element or JSON value.", required=True),
+        "id": ID,
+        "type": Key(TERMS, "The record's classes.", "types"),
+        "fields": FIELDS,
+        "at_least": AT_LEAST,
+    },
+    _record,
+)
+BOOKMARKS = Section(
+    "bookmarks",
+    {
+        "each": Key(RULES, "Selects each bookmark's element.", required=True),
+        "link": Key(LINKS, "Finds the bookmarked address within that element.", required=True),
+        "tags": Key(RULES, "Finds the tags within that element.", required=True),
+    },
+    lambda _, values: Bookmarks(*(values.get(name, ()) for name in ("each", "link", "tags"))),
+)

@@ -7,15 +7,23 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import jmespath
+from jmespath.parser import ParsedResult
 from lxml import etree
-from parsel.csstranslator import css2xpath
+from parsel.csstranslator import GenericTranslator, css2xpath
 
+from artnet.network.xml_names import by_spelling, prefixes_in
 from artnet.rdf.terms import Iri
 from artnet.web.page import Page
 
 VALUE_TYPES = (
     "text", "link", "integer", "decimal", "boolean", "year", "date", "datetime", "duration",
+    "minutes:seconds", "money",
 )  # fmt: skip
+IDENTIFIER = "identifier"
+"""The value type of ``id`` and ``next``: an element's link if it has one, and else its text."""
+BY_RECORDS = -1
+"""The ``step`` of an offset that grows by the number of each page's records."""
 _WORD = re.compile(r"[^\W\d_\u0e00-\U0010ffff]+")  # Later scripts may have no spaces.
 NO_LANGUAGE = "none"
 _NAMESPACES = {"re": "http://exslt.org/regular-expressions"}
@@ -29,6 +37,11 @@ def compile_xpath(query: str) -> etree.XPath:
 def compile_css(query: str) -> etree.XPath:
     """Compile a CSS selector, which may end in ``::text`` or ``::attr(name)``."""
     return compile_xpath(css2xpath(query))
+
+
+def xml_path(css: str | None, xpath: str | None) -> str:
+    """Return a selector as XPath in which names keep their case."""
+    return xpath or GenericTranslator().css_to_xpath(css or "*")
 
 
 @dataclass(frozen=True)
@@ -60,13 +73,43 @@ class Rule:
     """Rules whose values together are this one's."""
     then: tuple[Rule, ...] = ()
     """Rules that are tried in order inside each selected element."""
+    json: str | None = None
+    """A JMESPath expression."""
+    template: str | None = None
+    """A text in which each ``{}`` takes a value."""
+    id: tuple[Rule, ...] = ()
+    """Rules for the IRI of the nested node."""
+    keeps_type: bool = True
+    """JSON's numbers and booleans stay such. False where the file says ``as: text``."""
+    namespaces: tuple[tuple[str, str], ...] = ()
+    """Those of the file's prefixes that the selector uses."""
+    filled: float | None = field(default=None, compare=False)
+    """The least share of pages, records or nodes that are expected to have the field."""
 
     @cached_property
     def selector(self) -> etree.XPath | None:
-        """``css`` or ``xpath``, compiled."""
-        if self.css is not None:
-            return compile_css(self.css)
-        return None if self.xpath is None else compile_xpath(self.xpath)
+        """``css`` or ``xpath``, compiled for HTML."""
+        if self.css is None and self.xpath is None:
+            return None
+        path = self.xpath or css2xpath(self.css or "")
+        return self.xml_selector if prefixes_in(path) else compile_xpath(path)
+
+    @cached_property
+    def xml_selector(self) -> etree.XPath | None:
+        """``css`` or ``xpath``, compiled for XML."""
+        if self.css is None and self.xpath is None:
+            return None
+        return compile_xpath(by_spelling(xml_path(self.css, self.xpath), dict(self.namespaces)))
+
+    @cached_property
+    def xml_unwanted(self) -> etree.XPath | None:
+        """``without``, compiled for XML."""
+        return Rule(css=self.without).xml_selector
+
+    @cached_property
+    def expression(self) -> ParsedResult | None:
+        """``json``, compiled."""
+        return None if self.json is None else jmespath.compile(self.json)
 
     @cached_property
     def unwanted(self) -> etree.XPath | None:
@@ -101,14 +144,60 @@ class Field:
     predicate: Iri
     rules: tuple[Rule, ...]
 
-    @property
+    @cached_property
+    def every_rule(self) -> tuple[Rule, ...]:
+        """Its rules, with those under their ``all`` and ``then``."""
+        return unfolded(self.rules)
+
+    @cached_property
     def required(self) -> bool:
         """Whether what the field describes is left out when the field finds nothing."""
-        return _any_required(self.rules)
+        return any(rule.required for rule in self.every_rule)
+
+    def path_under(self, parent: str) -> str:
+        """Return its name in reports, given that of the field in which it is nested."""
+        return f"{parent} > {self.name}" if parent else self.name
 
 
-def _any_required(rules: tuple[Rule, ...]) -> bool:
-    return any(rule.required or _any_required(rule.all + rule.then) for rule in rules)
+def unfolded(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    """Return rules, with those under their ``all`` and ``then``."""
+    return tuple(each for rule in rules for each in (rule, *unfolded(rule.all + rule.then)))
+
+
+@dataclass(frozen=True)
+class Record:
+    """One kind of entity of which a page lists many."""
+
+    name: str
+    each: tuple[Rule, ...] = ()
+    """Rules that select each record's element or JSON value."""
+    id: tuple[Rule, ...] = ()
+    types: tuple[Iri, ...] = ()
+    fields: tuple[Field, ...] = ()
+    at_least: int | None = field(default=None, compare=False)
+    """How many the host is expected to have."""
+
+
+@dataclass(frozen=True)
+class Next:
+    """One way to find the following page."""
+
+    rule: Rule | None = None
+    """Finds its link or cursor. Beside ``step``, it says whether there is such a page."""
+    header: str | None = None
+    parameter: str | None = None
+    step: int | None = None
+    template: str | None = None
+    """The URL in which ``step`` counts."""
+
+
+@dataclass(frozen=True)
+class Body:
+    """What a POST sends."""
+
+    data: str
+    """As JSON. For a form, a list of values for each name."""
+    is_form: bool = False
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,15 @@ def weight(entry: Entry) -> float:
     return number
 
 
+def share(entry: Entry) -> float:
+    """Read a share, written as 0.9 or as 90%."""
+    text = entry.text().strip()
+    found = re.fullmatch(r"(\d+\.?\d*|\.\d+)\s*(%?)", text, re.ASCII)
+    if not found or (number := float(found[1]) / (100 if found[2] else 1)) > 1:
+        raise MistakeError(f"'{entry.key}' is a share such as 0.9 or 90%, not '{text}'.")
+    return number
+
+
 def _quantity(entry: Entry, units: Mapping[str, float], wanted: str) -> float:
     text = entry.text().strip()
     if re.match(r"\d+,\d", text):

@@ -14,7 +14,8 @@ from artnet.network.loading import BUNDLED, parse_network
 from artnet.network.schema import KEYS, json_schema
 from artnet.web.limits import Limits
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "network-files.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = "".join((DOCS / name).read_text("utf-8") for name in ("records.md", "network-files.md"))
 EXAMPLES = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
 SITES = Path(artnet.network.__file__).parent / "sites"
 HOST = "hosts:\n  - base_url: http://a.example/\n"
@@ -75,6 +76,13 @@ def mistakes(text):
         ("\tdelay: 1", "indented with a tab"),
         ("\u00a0delay: 1", "U+00A0"),
         ("delay: 1\x00", "U+0000"),
+        ("sources: {pattern: /a, records: {a: {id: b}}}", "a record needs 'each'"),
+        ("sources: {pattern: /a, records: {a: {each: b}}}", "Give it 'fields' or an 'id'"),
+        ("sources: {pattern: /a, next: {step: 1}}", "needs 'parameter' or 'template'"),
+        ("sources: {pattern: /a, next: {parameter: p}}", "'next' finds nothing"),
+        ("sources: {pattern: /a, next: {json: a, paramter: p}}", "Did you mean 'parameter'?"),
+        ("sources: {pattern: /a, post: {json: '{a'}}", "not JSON"),
+        ("sources: {pattern: /a, post: {}}", "either 'form' or 'json'"),
     ],
 )
 def test_a_mistake_in_a_host_gets_its_line_and_cause(line, cause):
@@ -107,6 +115,13 @@ def test_a_mistake_in_a_host_gets_its_line_and_cause(line, cause):
         ("schema:name: {value: soon, as: date}", "like 1941-03-12"),
         ("schema:name: {all: [h1], regex: a}", "no effect beside 'all'"),
         ("schema:name: {css: p, regex: a, fields: {schema:name: b}}", "no effect on a nested"),
+        ("schema:name: {json: $.a}", "JSONPath"),
+        ("schema:name: {json: Unit price}", "double quotes"),
+        ("schema:name: {json: 'a[0:1] | lenght(@)'}", "Did you mean 'length'?"),
+        ("schema:name: {json: a, template: /a}", "has no {}"),
+        ("schema:name: {all: [a, b, i], template: '{}{}'}", "for each of 3 rules"),
+        ("schema:name: {css: a, id: b}", "needs 'fields'"),
+        ("schema:name: {css: a, filled: 90}", "0.9 or 90%"),
         ("schema:name: &self {all: *self}", "alias of itself"),
     ],
 )
@@ -216,7 +231,8 @@ def test_the_manual_gives_every_key_of_the_schema_and_no_other():
     sections = dict(re.findall(r"^## (\w+)\n(.*?)(?=^## )", MANUAL, re.DOTALL | re.MULTILINE))
     for name, keys in KEYS.items():
         section = sections["Mapping" if name == "target" else name.title()]
-        assert set(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)) == set(keys)
+        own = keys.keys() - KEYS["rule"].keys() if name == "next" else keys
+        assert set(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)) == set(own)
 
 
 def test_the_manual_gives_the_limits_true_defaults():
@@ -236,6 +252,9 @@ PLACES = {
     "bookmarks": "hosts: {sources: {bookmarks: {%s}}}",
     "entity": "hosts: {entities: {a: {%s}}}",
     "part": "hosts: {entities: {a: {parts: {b: {%s}}}}}",
+    "record": "hosts: {sources: {records: {a: {%s}}}}",
+    "next": "hosts: {sources: {next: {regex: a, %s}}}",
+    "post": "hosts: {sources: {post: {%s}}}",
     "rule": "hosts: {tags: {regex: a, %s}}",
 }
 
