@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import field as slot
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from statistics import mean
+from typing import Any, cast
 
 from lxml.etree import XPath, XPathError
 from lxml.html import Element, HtmlElement
 
 from artnet.extraction.learning.cuts import Cut, cuts
 from artnet.extraction.learning.labels import Route, labelled
+from artnet.extraction.learning.likeness import Likeness
 from artnet.extraction.learning.paths import (
     Step,
     anywhere,
@@ -28,18 +30,25 @@ from artnet.extraction.learning.paths import (
     tag_of,
 )
 from artnet.extraction.learning.places import Place, Sample, endings, key
+from artnet.extraction.learning.predicates import is_name
 from artnet.extraction.selecting import find
 from artnet.network.rules import Rule
 
-Wanted = Sequence[str] | None
-"""A field's values on one page; None where the example does not mention the field."""
+Wanted = Sequence[str]
+"""A field's values on one page. With none, the page lacks the field."""
 
 _PLACES_A_VALUE = 12
 _PLACES_TO_CUT = 5
 _VALUES_A_PAGE = 6
 _MOST_MATCHES = 2000
 _MOST_TO_CUT = 12
+_MOST_TO_CHECK = 50
 _FIRST_ONLY = 1.0
+# What a candidate pays if it does this on every page whose values are not known.
+_OTHER_KIND = 5.0
+_FAILED_CUT = 6.5
+_NOTHING = 3.0
+_CROWDED = 1.0
 _INLINE = ("a", "b", "code", "em", "i", "strong", "tt")
 _NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
@@ -71,10 +80,16 @@ class CandidateRule:
     texts: tuple[tuple[str, ...], ...]
     linked: bool
     """Whether all that it finds are links."""
+    doubt: float | None = None
+    """What its results on unlabelled pages add to its cost; None until it has been run there."""
+
+    @property
+    def price(self) -> float:
+        return self.cost + (self.doubt or 0.0)
 
     def rank(self) -> tuple[float, float]:
-        """Order by cost, then short CSS first; what is still level keeps the page's order."""
-        return round(self.cost, 3), len(self.css) if self.css else math.inf
+        """Order by price, then short CSS first; what is still level keeps the page's order."""
+        return round(self.price, 3), len(self.css) if self.css else math.inf
 
     @property
     def is_own_name(self) -> bool:
@@ -96,61 +111,119 @@ class CandidateRule:
         return alike or self.start == other.start
 
 
+class Evaluator:
+    """Runs selectors and cuts. It remembers their results, which the fields of a page share."""
+
+    def __init__(self) -> None:
+        self._starts: dict[tuple[HtmlElement, str], list[Any]] = {}
+        self._pieces: dict[tuple[Any, str | None, tuple[str, ...]], list[str]] = {}
+
+    def starts(self, root: HtmlElement, start: str) -> list[Any]:
+        """Return the nodes that the start of a selector finds."""
+        if (root, start) not in self._starts:
+            self._starts[root, start] = _compiled(start)(root)
+        return self._starts[root, start]
+
+    def matches(self, root: HtmlElement, start: str, way: str, attribute: str | None) -> list[Any]:
+        """Return the nodes that a whole selector finds."""
+        nodes, rest = self.starts(root, start), way + (f"/@{attribute}" if attribute else "")
+        return _compiled(f"$start{rest}")(root, start=nodes) if nodes and rest else nodes
+
+    def read(self, nodes: Iterable[Any], cut: Cut) -> tuple[str, ...]:
+        """Return the distinct texts that a rule with this cut reads from its matches."""
+        return tuple(dict.fromkeys(text for node in nodes for text in self._read(node, cut)))
+
+    def _read(self, node: HtmlElement | str, cut: Cut) -> list[str]:
+        if (known := (node, cut.regex, cut.split)) not in self._pieces:
+            if isinstance(node, str):
+                text, node = node, Element("p")
+                node.text = _NOT_XML.sub(" ", text)
+            self._pieces[known] = [found.text for found in find(node, _rule(*cut[:2]), "")]
+        return self._pieces[known]
+
+
 class Search:
-    """Finds candidates on the example pages. It remembers where each selector's start leads."""
+    """Finds the candidates for one field, on the examples that give its values or say it has none.
 
-    def __init__(self, samples: Sequence[Sample], values: Iterable[str]) -> None:
-        self._samples = samples
-        self._values = set(map(key, values))
-        self._starts: dict[str, list[list[Any]]] = {}
-        self._pieces: dict[tuple[Any, str | None, str | None], list[str]] = {}
+    ``others`` are the roots of further pages of the same kind, whose values nobody gave.
+    """
 
-    def drafts(self, field: str, wanted: Sequence[Wanted], *, cut: bool) -> list[Draft]:
+    def __init__(
+        self,
+        field: str,
+        examples: Sequence[tuple[Sample, Wanted]],
+        others: Sequence[HtmlElement],
+        evaluator: Evaluator,
+    ) -> None:
+        self.field = field
+        self.samples = [sample for sample, _ in examples]
+        self.wanted = [values for _, values in examples]
+        self.others = others
+        self.evaluator = evaluator
+        values = [value for values in self.wanted for value in values]
+        self.likeness = Likeness(values, names=is_name(field))
+        self.keys = set(map(key, values))
+
+    def drafts(self, *, cut: bool) -> list[Draft]:
         """Return routes to the values where they stand alone or, with ``cut``, among other text."""
         places: dict[Place, tuple[Sample, list[Cut]]] = {}
-        for sample, values in zip(self._samples, wanted, strict=True):
+        for sample, values in zip(self.samples, self.wanted, strict=True):
             for value in [*values[: _VALUES_A_PAGE - 1], values[-1]] if values else []:
                 found = sample.within(value) if cut else sample.whole(value)
-                found = sample.meant(field, value, found)[: 20 if cut else None]
-                most = (_PLACES_TO_CUT if cut else _PLACES_A_VALUE) // min(len(values or ()), 2)
-                for place in sorted(found, key=_place_cost)[:most]:
-                    places[place] = sample, list(cuts(place.text, values or ())) if cut else [Cut()]
+                found = sample.meant(self.field, value, found)[: 20 if cut else None]
+                most = (_PLACES_TO_CUT if cut else _PLACES_A_VALUE) // min(len(values), 2)
+                for place in sorted(found, key=self.place_cost)[:most]:
+                    places[place] = sample, self.cuts(place, values, cut=cut)
         drafts: dict[tuple[str, str, str | None], Draft] = {}
-        constants = _constant_words(wanted)
         for place, (sample, place_cuts) in places.items():
-            extra = _place_cost(place)
-            routes = [*_named(place, field), *labelled(sample, place, field, self._values)]
-            for start, way in (*routes, *_worded(place, field, constants)):
+            extra = self.place_cost(place)
+            for start, way in self.routes(sample, place):
                 route, whole = (start.xpath, way.xpath, place.attribute), start + way
                 draft = drafts.setdefault(route, Draft(*route, whole.css))
                 draft.cost = min(draft.cost, whole.cost + extra)
                 draft.cuts |= dict.fromkeys(place_cuts)
         return list(drafts.values())
 
-    def tried(self, draft: Draft, wanted: Sequence[Wanted]) -> Iterator[CandidateRule]:
+    def cuts(self, place: Place, values: Wanted, *, cut: bool) -> list[Cut]:
+        """Return the cuts to try on a place's text."""
+        return list(cuts(place.text, values, names=is_name(self.field))) if cut else [Cut()]
+
+    def routes(self, sample: Sample, place: Place) -> Iterator[Route]:
+        """Yield the ways from the root to a place."""
+        yield from _named(place, self.field)
+        yield from labelled(sample, place, self.field, self.keys)
+        yield from _worded(place, self.field, _constant_words(self.wanted))
+
+    def place_cost(self, place: Place) -> float:
+        """A value is better read where a person sees it, and from the element closest around it."""
+        element = place.element
+        if place.attribute:
+            return 0.2 if element.get("itemprop") or place.attribute in ("href", "src") else 1.5
+        wrapped = place.node is None and len(element) and not (element.text or "").strip()
+        parent = element.getparent()
+        mentioned = element.tag in _INLINE and parent is not None and is_prose(parent)
+        return 1.5 * (is_aside(element) or mentioned) + 0.9 * bool(
+            wrapped and element.find(".//a") is not None
+        )
+
+    def tried(self, draft: Draft) -> Iterator[CandidateRule]:
         """Yield the candidates of a draft that give any wanted value."""
         start, way, attribute, cost = draft.start, draft.way, draft.attribute, draft.cost
         try:
-            if start not in self._starts:
-                self._starts[start] = [s.page.tree.xpath(start) for s in self._samples]
-            follow = XPath(f"$start{way}{f'/@{attribute}' if attribute else ''}")
-            pages = zip(self._samples, self._starts[start], strict=True)
-            matches: list[list[Any]] = [
-                follow(s.page.tree, start=nodes) if nodes else [] for s, nodes in pages
-            ]
+            matches = [self.evaluator.matches(s.root, start, way, attribute) for s in self.samples]
         except (XPathError, ValueError):
             return  # A page's own names and texts are not all ones that XPath can spell.
         most = max(map(len, matches))
         if most > _MOST_MATCHES or (most > _MOST_TO_CUT and Cut() not in draft.cuts):
             return
         if way and not way.startswith("/text()"):
-            cost += 0.25 * math.log2(max(*map(len, self._starts[start]), 1))
-        keys = [set(map(key, values or ())) for values in wanted]
+            starts = (len(self.evaluator.starts(s.root, start)) for s in self.samples)
+            cost += 0.25 * math.log2(max(*starts, 1))
+        keys = [set(map(key, values)) for values in self.wanted]
         for cut in draft.cuts:
-            pieces = [[p for node in nodes for p in self._read(node, cut)] for nodes in matches]
-            if all(map(set.isdisjoint, keys, (map(key, found) for found in pieces))):
+            texts = tuple(self.evaluator.read(nodes, cut) for nodes in matches)
+            if all(map(set.isdisjoint, keys, (map(key, found) for found in texts))):
                 continue
-            texts = tuple(tuple(dict.fromkeys(found)) for found in pieces)
             # A match that is empty or a repeat here may hold something else on another page.
             idle = any(len(nodes) > len(found) for nodes, found in zip(matches, texts, strict=True))
             linked = cut == Cut() and all(_is_link(node) for nodes in matches for node in nodes)
@@ -163,19 +236,40 @@ class Search:
                 firsts = tuple(found[:1] for found in texts)
                 yield replace(candidate, first=True, cost=price + _FIRST_ONLY, texts=firsts)
 
-    def _read(self, node: HtmlElement | str, cut: Cut) -> list[str]:
-        """Return what a rule with this cut reads from one of its matches."""
-        if (known := (node, cut.regex, cut.split)) not in self._pieces:
-            if isinstance(node, str):
-                text, node = node, Element("p")
-                node.text = _NOT_XML.sub(" ", text)
-            self._pieces[known] = [found.text for found in find(node, _rule(*cut[:2]), "")]
-        return self._pieces[known]
+    def run(self, candidate: CandidateRule, root: HtmlElement) -> tuple[list[Any], tuple[str, ...]]:
+        """Return a candidate's matches under a root, and the texts that it gives there."""
+        way = candidate.xpath.removeprefix(candidate.start)
+        nodes = self.evaluator.matches(root, candidate.start, way, candidate.attribute)
+        texts = self.evaluator.read(nodes[:_MOST_TO_CHECK], candidate.cut)
+        return nodes, texts[: 1 if candidate.first else None]
+
+    def doubt(self, candidate: CandidateRule) -> float:
+        """Return what to add to a candidate's cost for the way it behaves on the other pages."""
+        longest = max(map(len, candidate.texts))
+        # One example may itself be the odd one, as the title "8mm" is.
+        other_kind = _OTHER_KIND * (0.6 if len(self.keys) == 1 else 1.0)
+        total = 0.0
+        for root in self.others:
+            nodes, texts = self.run(candidate, root)
+            if texts:
+                total += other_kind * mean(map(self.likeness.distance, texts))
+                total += _CROWDED * (len(texts) > 3 * longest + 2)
+            elif self.evaluator.read(nodes[:_MOST_TO_CHECK], Cut()):
+                total += _FAILED_CUT
+            else:
+                # If a sound selector finds nothing, the page probably lacks the field.
+                total += min(candidate.cost, _NOTHING)
+        return total / max(len(self.others), 1)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(xpath: str) -> Callable[..., list[Any]]:
+    return cast("Callable[..., list[Any]]", XPath(xpath))
 
 
 @lru_cache(maxsize=1024)
-def _rule(regex: str | None, split: str | None) -> Rule:
-    return Rule(regex=regex, split=(split,) if split else ())
+def _rule(regex: str | None, split: tuple[str, ...]) -> Rule:
+    return Rule(regex=regex, split=split)
 
 
 def _named(place: Place, field: str) -> Iterator[Route]:
@@ -206,25 +300,12 @@ def _worded(place: Place, field: str, constants: Collection[str]) -> Iterator[Ro
 
 def _constant_words(wanted: Sequence[Wanted]) -> list[str]:
     """Return the units and signs, such as "mpg" or "$", that all of several numbers come with."""
-    values = list(dict.fromkeys(value for values in wanted for value in values or ()))
+    values = list(dict.fromkeys(value for values in wanted for value in values))
     if not values or not all(re.search(r"\d", value) for value in values):
         return []
     word = r"[^\W\d]{2,}" if len(values) > 1 else r"\b[a-z]{2,4}\b"
     tokens = dict.fromkeys(re.findall(f"{word}|[$€£¥%]", values[0]))
     return [token for token in tokens if all(token in value for value in values)]
-
-
-def _place_cost(place: Place) -> float:
-    """A value is better read where a person sees it, and from the element closest around it."""
-    element = place.element
-    if place.attribute:
-        return 0.2 if element.get("itemprop") or place.attribute in ("href", "src") else 1.5
-    wrapped = place.node is None and len(element) and not (element.text or "").strip()
-    parent = element.getparent()
-    mentioned = element.tag in _INLINE and parent is not None and is_prose(parent)
-    return 1.5 * (is_aside(element) or mentioned) + 0.9 * bool(
-        wrapped and element.find(".//a") is not None
-    )
 
 
 def _is_link(node: Any) -> bool:

@@ -1,9 +1,12 @@
 """From all the candidates for a field, the few that fit the examples and promise to last."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from artnet.extraction.learning.candidates import CandidateRule, Draft, Search, Wanted
+from artnet.extraction.learning.likeness import UNLIKE
 from artnet.extraction.learning.places import key
 
 Plan = tuple[tuple[CandidateRule, ...], ...]
@@ -11,7 +14,6 @@ Plan = tuple[tuple[CandidateRule, ...], ...]
 
 # In the units of a selector's cost, where a label is about 1 and a path of positions 10 or more.
 _WRONG_PAGE = 60.0
-_UNMENTIONED_PAGE = 2.0
 _LONGER_LIST = 3.0
 _SCATTERED_LIST = 9.0
 _OTHER_SPELLING = 2.5
@@ -22,6 +24,7 @@ _NO_NEED_TO_CUT = 2.4
 _ROUNDS = (3.5, 5.0, 7.0, 10.0, 15.0, 40.0)
 _BEAM = 6
 _MOST_SELECTORS = 6
+_MOST_CHECKS = 80
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,6 @@ class _Judge:
     def _faults(self, plan: Plan, page: int, wanted: Wanted) -> float:
         rule = next((rule for rule in plan if any(c.texts[page] for c in rule)), ())
         texts = {text for candidate in rule for text in candidate.texts[page]}
-        if wanted is None:
-            return _UNMENTIONED_PAGE * bool(texts)
         keys, wanted_keys = set(map(key, texts)), set(map(key, wanted))
         signs = {text for text in keys - wanted_keys if not text.isalnum()}
         keys -= signs
@@ -54,29 +55,63 @@ class _Judge:
         return _WRONG_PAGE * (1 - 2 * len(keys & wanted_keys) / (len(keys) + len(wanted_keys)))
 
 
-def choose(search: Search, field: str, wanted: Sequence[Wanted], twins: Sequence[Plan]) -> Plan:
+def choose(search: Search, twins: Sequence[Plan] = ()) -> Plan:
     """Return the rules for a field; there are none if its values are nowhere.
 
     ``twins`` are those of fields with the same values, as when a film's director also wrote it.
     """
-    judge = _Judge(wanted)
-    drafts: list[Draft] = search.drafts(field, wanted, cut=False)
+    plan, candidates = best_plan(search, twins)
+    return _with_fallbacks(plan, candidates, search)
+
+
+def best_plan(search: Search, twins: Sequence[Plan] = ()) -> tuple[Plan, list[CandidateRule]]:
+    """Return the cheapest plan for a field, and all the candidates that it was chosen from."""
+    judge = _Judge(search.wanted)
+    drafts: list[Draft] = search.drafts(cut=False)
     taken = {candidate.start for twin in twins for rule in twin for candidate in rule}
     for draft in drafts:
         draft.cost += _TAKEN * (draft.start in taken)
     candidates: list[CandidateRule] = []
     plan: Plan = ()
-    # The cheap routes are few and mostly enough. Dear ones are tried only while they could win.
+    # The cheap routes are few and mostly enough. Costly ones are tried only while they could win.
     for number, limit in enumerate(_ROUNDS):
         if number == 1:
-            drafts += search.drafts(field, wanted, cut=True)
-        candidates += (c for d in drafts if d.cost <= limit for c in search.tried(d, wanted))
+            drafts += search.drafts(cut=True)
+        candidates += (c for d in drafts if d.cost <= limit for c in search.tried(d))
         drafts = [draft for draft in drafts if draft.cost > limit]
         plan = _cheapest(candidates, judge)
-        dearest = max((c.cost for rule in plan for c in rule), default=0.0)
+        while search.others and (unsure := {c.texts for r in plan for c in r if c.doubt is None}):
+            candidates = _checked(candidates, unsure, search)
+            plan = _cheapest(candidates, judge)
+        dearest = max((c.price for rule in plan for c in rule), default=0.0)
         if plan and dearest + judge.faults(plan) <= (limit if number else _NO_NEED_TO_CUT):
             break
-    return _with_fallbacks(plan, candidates, field, judge)
+    return plan, candidates
+
+
+def faults(plan: Plan, wanted: Sequence[Wanted]) -> float:
+    """Return the price of what a plan gets wrong on the examples."""
+    return _Judge(wanted).faults(plan)
+
+
+def _checked(
+    candidates: Sequence[CandidateRule], results: Collection[object], search: Search
+) -> list[CandidateRule]:
+    """Run those that give these results on the unlabelled pages, as far as they could still win."""
+    lowest = dict.fromkeys(results, math.inf)
+    checks: Counter[object] = Counter()
+    kept = []
+    for candidate in sorted(candidates, key=CandidateRule.rank):
+        result = candidate.texts
+        if result in lowest and candidate.price < lowest[result]:
+            if candidate.doubt is None:
+                checks[result] += 1
+                if checks[result] > _MOST_CHECKS:
+                    continue
+                candidate = replace(candidate, doubt=search.doubt(candidate))
+            lowest[result] = min(lowest[result], candidate.price)
+        kept.append(candidate)
+    return kept
 
 
 def _cheapest(candidates: Sequence[CandidateRule], judge: _Judge) -> Plan:
@@ -101,12 +136,10 @@ def _cheapest(candidates: Sequence[CandidateRule], judge: _Judge) -> Plan:
 
 
 def _cost(plan: Plan) -> float:
-    return sum(candidate.cost + _FURTHER_SELECTOR for rule in plan for candidate in rule)
+    return sum(candidate.price + _FURTHER_SELECTOR for rule in plan for candidate in rule)
 
 
-def _with_fallbacks(
-    plan: Plan, candidates: Sequence[CandidateRule], field: str, judge: _Judge
-) -> Plan:
+def _with_fallbacks(plan: Plan, candidates: Sequence[CandidateRule], search: Search) -> Plan:
     """Add rules for pages unlike the examples: where the value is no link, or its label differs.
 
     A fallback also runs where the field is rightly missing, so it has to fit the examples on its
@@ -114,7 +147,7 @@ def _with_fallbacks(
     """
     if len(plan) != 1 or len(plan[0]) != 1:
         return plan
-    first, faults = plan[0][0], judge.faults(plan)
+    judge, first = _Judge(search.wanted), plan[0][0]
     spares = [
         c for c in sorted(candidates, key=CandidateRule.rank) if c.attribute == first.attribute
     ]
@@ -128,10 +161,18 @@ def _with_fallbacks(
         c
         for c in spares
         if c.cost <= _DEAREST_FALLBACK and not c.shares_start(first)
-        if c.is_named_like(field) or (c.is_own_name and not first.is_own_name)
-        if judge.faults(((c,),)) <= faults
+        if c.is_named_like(search.field) or (c.is_own_name and not first.is_own_name)
+        if judge.faults(((c,),)) <= judge.faults(plan)
+        if _is_harmless(c, first, search)
     ]
     return (*plan, *((c,) for c in unlinked[:1] + others[:1]))
+
+
+def _is_harmless(spare: CandidateRule, first: CandidateRule, search: Search) -> bool:
+    """Whether a fallback gives the right kind of value on the unlabelled pages that it runs on."""
+    gaps = (root for root in search.others if not search.run(first, root)[1])
+    texts = (text for root in gaps for text in search.run(spare, root)[1])
+    return all(search.likeness.distance(text) < UNLIKE for text in texts)
 
 
 def _agrees(spare: CandidateRule, first: CandidateRule) -> bool:

@@ -1,12 +1,20 @@
 """Ways to cut values out of a longer text: a regular expression, a separator, or both."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from artnet.extraction.learning.places import locate
 
 SEPARATORS = ",;/|·•"
+_CONJUNCTIONS = ("and", "&", "und", "et", "y", "e", "a", "i", "en", "och", "og", "ja", "és", "и")
+_SPACED = ("+", *_CONJUNCTIONS)
+_LAST_ITEM = re.compile(rf" ({'|'.join(_CONJUNCTIONS)}) [^{SEPARATORS}]+$")
+_WORD = re.compile(r"[^\W\d_]+")
+_ANY_WORD = r"[^\W\d]+"
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _SPECIAL = re.compile(r"[.^$*+?{}\[\]\\|()]")
 
 
@@ -14,58 +22,136 @@ class Cut(NamedTuple):
     """The ``regex`` and ``split`` of a rule, and how likely they are to fail on another page."""
 
     regex: str | None = None
-    split: str | None = None
+    split: tuple[str, ...] = ()
     cost: float = 0.0
 
 
-def cuts(text: str, values: Iterable[str]) -> Iterator[Cut]:
-    """Yield the cuts that take from the text those of the values that it holds."""
+def cuts(text: str, values: Iterable[str], *, names: bool = False) -> Iterator[Cut]:
+    """Yield the cuts that take from the text those of the values that it holds.
+
+    ``names`` says that the values are names, whose digits say nothing of the next one's shape.
+    """
     spans = sorted(found.span() for value in values if (found := locate(value, text)))
     if not spans:
         return
+    yield Cut(None, ("\n",), 0.9)
+    names = names and not _is_dated(text[slice(*spans[0])])
+    for cut in by_shape(text, *spans[0]):
+        yield cut._replace(cost=cut.cost + 2.5 * names)
+    if len(spans) > 1:
+        yield from _by_separators(text, spans)
+        return
+    start, end = spans[0]
+    yield from _by_bounds(text, start, end)
+    separators = {text[:start].rstrip()[-1:], text[end:].lstrip()[:1]} & set(SEPARATORS)
+    yield from (Cut(None, (separator,), 1.2) for separator in sorted(separators))
+
+
+def _by_separators(text: str, spans: Sequence[tuple[int, int]]) -> Iterator[Cut]:
+    """Yield the cuts that split a list, whose last two items may be joined by a word."""
     start, end = spans[0][0], max(end for _, end in spans)
-    yield Cut(None, "\n", 0.9)
-    if len(spans) == 1:
-        yield from _by_shape(text, start, end)
-        yield from _by_bounds(text, start, end)
-        separators = {text[:start].rstrip()[-1:], text[end:].lstrip()[:1]} & set(SEPARATORS)
-        yield from (Cut(None, separator, 1.2) for separator in sorted(separators))
+    gaps = [gap for (_, a), (b, _) in pairwise(spans) if (gap := text[a:b].strip())]
+    if not gaps:
         return
-    yield from _by_shape(text, *spans[0])
-    if separator := text[spans[0][1] : spans[1][0]].strip():
-        separator = separator if len(separator) == 1 else f" {separator} "
-        yield Cut(None, separator, 0.3)
+    found = [_separators(gap) for gap in gaps]
+    # A gap may hold items that the user skipped. Only its first sign is a separator then.
+    split = [each for gap in found[:1] + [g for g in found[1:] if _is_plain(g)] for each in gap]
+    if last := _LAST_ITEM.search(text, end):
+        split.append(_spelt(last[1]))
+    if any(each.strip().lower() in _CONJUNCTIONS for each in split) and not any(
+        each in SEPARATORS for each in split
+    ):
+        split.insert(0, ",")  # "A and B" becomes "A, B and C" on another page.
+    for cost, chosen in ((0.3, tuple(dict.fromkeys(split))), (0.5, tuple(found[0]))):
+        yield Cut(None, chosen, cost)
         # A rule splits first, so its pattern has to pass the items in the middle as they are.
-        before, after = _last_token(text[:start]), _first_token(text[end:])
+        before = _last_token(text[:start])
         left = rf"(?:.*{escaped(before)}\s*)?" if before else ""
-        right = rf"(?:\s*{escaped(after)}|$)" if after else "$"
-        yield Cut(f"^{left}(.+?){right}", separator, 1.4)
+        for after in dict.fromkeys((_first_token(text[end:]), _closing_sign(text[end:]))):
+            if after in _CONJUNCTIONS:
+                continue
+            bound = rf" {after}\b" if after.isalpha() else rf"\s*{escaped(after)}"
+            right = f"(?:{bound}|$)" if after else "$"
+            yield Cut(f"^{left}(.+?){right}", chosen, cost + 1.1)
 
 
-def _by_shape(text: str, start: int, end: int) -> Iterator[Cut]:
+def _separators(gap: str) -> list[str]:
+    """Return the separators in what stands between two items: two of them in ", and"."""
+    if len(gap) > 1 and gap[0] in SEPARATORS and gap[1] != gap[0]:
+        word = gap[1:].split()[-1]
+        return [gap[0], _spelt(word)] if word.lower() in _CONJUNCTIONS else [gap[0]]
+    return [_spelt(gap)]
+
+
+def _spelt(separator: str) -> str:
+    """Keep the spaces around what may also stand inside an item, as in "R&B" or "Sci-Fi"."""
+    return f" {separator} " if len(separator) > 1 or separator in _SPACED else separator
+
+
+def _is_plain(separators: Sequence[str]) -> bool:
+    return all(len(each.strip()) <= 4 for each in separators)
+
+
+def _closing_sign(text: str) -> str:
+    found = re.search(r"[(\[]|\.$", text)
+    return found[0] if found else ""
+
+
+def by_shape(text: str, start: int, end: int) -> Iterator[Cut]:
     """Yield patterns for a value that its digits mark out, such as a year or "142 min"."""
-    value = text[start:end]
-    if not re.search(r"\d", value) or len(re.findall(r"[^\W\d]+", value)) > 3:
-        return
-    if re.fullmatch(r"(1[5-9]|20)\d\d", value):
-        shapes = [r"\b\d{4}\b"]
-    elif re.fullmatch(r"\D?\d+([.,]\d+)*\D?", value):
-        shapes = [re.sub(r"\d+([.,]\d+)*", lambda _: r"\d+(?:[.,]\d+)*", escaped(value, "."))]
-    else:
-        literal = re.sub(r"\d+", lambda _: r"\d+", escaped(value))
-        shapes = [literal, re.sub(r"(?<!\\)[^\W\d]+", lambda _: r"\w+", literal)]
     before, after = _last_token(text[:start]), _first_token(text[end:])
-    is_unit = after.isalpha() and len(shapes) == 1
-    for number, shape in enumerate(shapes):
-        # Dates name their months, which differ from page to page; units do not.
-        cost = 0.9 + 0.1 * (number != (len(re.findall(r"\d+", value)) > 1))
-        yield Cut(shape, None, cost)
+    for shape, cost in _shapes(text[start:end]).items():
+        is_unit = after.isalpha() and not re.search(r"[^\W\d]{2}", text[start:end])
+        yield Cut(shape, (), cost)
         if after:
-            yield Cut(rf"({shape})\s*{escaped(after)}", None, cost + 0.3 - 0.4 * is_unit)
+            yield Cut(rf"({shape})\s*{escaped(after)}", (), cost + 0.3 - 0.4 * is_unit)
         if before:
-            yield Cut(rf"{escaped(before)}\s*({shape})", None, cost + 0.3 - 0.4 * (":" in before))
+            yield Cut(rf"{escaped(before)}\s*({shape})", (), cost + 0.3 - 0.4 * (":" in before))
         if start == 0:
-            yield Cut(f"^{shape}", None, cost + 0.4)
+            yield Cut(f"^{shape}", (), cost + 0.4)
+
+
+def _shapes(value: str) -> dict[str, float]:
+    """Return patterns for values of the same kind, each with its cost."""
+    words = _WORD.findall(value)
+    if not re.search(r"\d", value) or len(words) > 4:
+        return {}
+    if re.fullmatch(r"(1[5-9]|20)\d\d", value):
+        return {r"\b\d{4}\b": 0.9}
+    numbers = _NUMBER.findall(value)
+    if is_dated := _is_dated(value):
+        numbers = re.findall(r"\d+", value)
+
+    def pattern(word: str | None) -> str:
+        def piece(found: re.Match[str]) -> str:
+            if not found[0][0].isdigit():
+                return word if word and _WORD.fullmatch(found[0]) else escaped(found[0])
+            if is_dated and _YEAR.fullmatch(found[0]):
+                return r"\d{4}"
+            return r"\d+(?:[.,]\d+)*" if len(numbers) == 1 and not is_dated else r"\d+"
+
+        number = _NUMBER.pattern if len(numbers) == 1 else r"\d+"
+        return re.sub(rf"{number}|{_WORD.pattern}|.", piece, value)
+
+    if not words:
+        return {pattern(None): 0.9}
+    # A unit or a currency is the same on every page. A month, or a word of a title, is not.
+    is_measure = len(numbers) == 1 and not is_dated
+    if is_measure and value[0].isdigit() and not any(map(str.istitle, words)):
+        glued = len(words[0]) > 1 and f"{numbers[0]}{words[0]}" in value
+        return {pattern(None): 0.9 + 1.2 * glued, pattern(_ANY_WORD): 1.3 + glued}
+    if is_dated or len(numbers) > 1:
+        return {pattern(_ANY_WORD): 0.9, pattern(None): 2.5 if is_dated else 1.0}
+    is_code = all(word.isupper() or len(word) < 3 for word in words)
+    return {pattern(None): 0.9 if is_code else 2.5, pattern(_ANY_WORD): 1.3 if is_code else 2.3}
+
+
+def _is_dated(value: str) -> bool:
+    """Whether a value has a year and more of a date, unlike "1999 EUR" or "2000 mAh"."""
+    year = _YEAR.search(value)
+    if year is None:
+        return False
+    return len(re.findall(r"\d+", value)) > 2 or bool(_WORD.search(value[: year.start()]))
 
 
 def _by_bounds(text: str, start: int, end: int) -> Iterator[Cut]:
@@ -84,18 +170,18 @@ def _by_bounds(text: str, start: int, end: int) -> Iterator[Cut]:
             lefts += [(first, 0.3 if first.startswith(f"^{sign}") else 0.6), (rf".*{sign}\s*", 0.9)]
     for left, cost in lefts:
         if not after:
-            yield Cut(f"{left}(.+)", None, 0.8 + cost)
+            yield Cut(f"{left}(.+)", (), 0.8 + cost)
             continue
         spaced = text[end : end + 1] == " "
         bound = rf" {after}\b" if after.isalpha() and spaced else rf"\s*{escaped(after)}"
         if not after.isalnum() and after in text[start:end]:
-            yield Cut(rf"{left}(.+)\s*{escaped(after)}", None, 1.6 + cost)
+            yield Cut(rf"{left}(.+)\s*{escaped(after)}", (), 1.6 + cost)
         if spaced and after in "-–—/":
             bound = f" {after} "
         if not after.isdigit():
-            yield Cut(f"{left}(.+?)(?:{bound}|$)", None, 1.2 + cost + 0.5 * after.isalpha())
+            yield Cut(f"{left}(.+?)(?:{bound}|$)", (), 1.2 + cost + 0.5 * after.isalpha())
         else:
-            yield Cut(rf"{left}(\D+)", None, 1.8 + cost)
+            yield Cut(rf"{left}(\D+)", (), 1.8 + cost)
 
 
 def _last_token(text: str) -> str:

@@ -43,7 +43,7 @@ def labelled(sample: Sample, place: Place, field: str, values: Collection[str]) 
         for test, extra in _tests(label.text):
             for start, way in _from_label(label, test, place, down):
                 yield start.dearer(cost + extra), way
-    yield from _self_labelled(place, field)
+    yield from _self_labelled(place, field, values)
     if next(place.element.iterancestors("head"), None) is None:
         yield from _after_named(place, field, down)
 
@@ -182,10 +182,10 @@ def _kind(node: HtmlElement | int) -> str:
     return "text()" if isinstance(node, int) else tag_of(node)
 
 
-def _self_labelled(place: Place, field: str) -> Iterator[Route]:
+def _self_labelled(place: Place, field: str, values: Collection[str]) -> Iterator[Route]:
     """Yield routes to a text that starts with its own label, as "ISBN: 123" does."""
     label = re.match(r"([^\W\d_][^:\xa0]{1,30}?)\s*:\s*\S", place.text)
-    if label and not place.attribute:
+    if label and not place.attribute and key(label[1]) not in values:
         test = f"[starts-with(normalize-space(), {quoted(label[1])})]"
         start = _xpath(f"//{tag_of(place.element)}", 0.5 if resembles(label[1], field) else 1.2)
         if place.node is None:

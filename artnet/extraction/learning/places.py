@@ -63,6 +63,8 @@ class Sample:
         self, page: Page, pointed: Mapping[tuple[str, str], HtmlElement] | None = None
     ) -> None:
         self.page = page
+        self.root = page.tree
+        """Where rules start: the page's root, or a record's element."""
         self._pointed = pointed or {}
         self._texts: list[Place] = []
         self._spans: dict[HtmlElement, tuple[int, int]] = {}
@@ -95,6 +97,10 @@ class Sample:
         places = [*self._holders(value), *(p for p in self._attributes if p.attribute != "href")]
         found = [p for p in places if len(p.text) > len(value) and locate(value, p.text)]
         return sorted(found, key=lambda place: len(place.text) + 40 * bool(place.attribute))
+
+    def is_pointed(self, field: str) -> bool:
+        """Whether it is known where the field's values were clicked."""
+        return any(name == field for name, _ in self._pointed)
 
     def meant(self, field: str, value: str, places: list[Place]) -> list[Place]:
         """Return those of a value's places that are where it was clicked, if it was."""

@@ -41,6 +41,8 @@ _CLASSES = """Movie/film Book Person/author/actor/director/creator Product Artic
 _TYPES = {
     name.lower(): names.split("/")[0] for names in _CLASSES.split() for name in names.split("/")
 }
+_NAMES = ("name", "alternateName", "headline")
+_MOST_LOST = 0.15
 OWN_PREFIX = "site"
 
 
@@ -68,13 +70,25 @@ def names_a_thing(field: str) -> bool:
     return _expected(field) == "link"
 
 
+def is_name(field: str) -> bool:
+    """Whether the field holds names or titles, which have no fixed shape."""
+    known = _known(field)
+    return names_a_thing(field) or (known is not None and known[0] in _NAMES)
+
+
 def is_single(field: str) -> bool:
     """Whether an entity has one value of the field, so that any further one is another's."""
     return _known(field) == ("name", "text") or _expected(field) not in (None, "text", "link")
 
 
-def value_type(field: str, texts: Sequence[str], language: str | None) -> str:
-    """Return the type that all the texts have. Digits alone make no number: think of an ISBN."""
+def value_type(
+    field: str, texts: Sequence[str], language: str | None, elsewhere: Sequence[str] = ()
+) -> str:
+    """Return the type that all the texts have. Digits alone make no number: think of an ISBN.
+
+    ``elsewhere`` is what the same rule finds on other pages. A type that would lose more than a
+    few of those is widened, or given up.
+    """
     expected = _expected(field)
     if not texts or expected in ("text", "link"):
         return "text"
@@ -93,7 +107,15 @@ def value_type(field: str, texts: Sequence[str], language: str | None) -> str:
         tried = ["date"] if all(re.search(r"\d{4}", t) and len(t) < 22 for t in texts) else []
     if "date" in tried and all(re.search(r"\d:\d\d", text) for text in texts):
         tried.insert(0, "datetime")
-    return next((kind for kind in tried if _all_are(kind, texts, language)), "text")
+    if "integer" in tried and not expected:
+        tried.append("decimal")
+    fitting = (
+        kind
+        for kind in tried
+        if all(_is(kind, text, language) for text in texts)
+        if sum(not _is(kind, text, language) for text in elsewhere) <= _MOST_LOST * len(elsewhere)
+    )
+    return next(fitting, "text")
 
 
 def _known(field: str) -> tuple[str, str] | None:
@@ -105,10 +127,9 @@ def _expected(field: str) -> str | None:
     return known[1] if known else None
 
 
-def _all_are(kind: str, texts: Sequence[str], language: str | None) -> bool:
+def _is(kind: str, text: str, language: str | None) -> bool:
     try:
-        for text in texts:
-            convert(text, kind, language)
+        convert(text, kind, language)
     except RefusedError:
         return False
     return True

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from artnet.errors import InputError
-from artnet.extraction.learning.candidates import CandidateRule, Search, Wanted
+from artnet.extraction.learning.candidates import Evaluator, Search
 from artnet.extraction.learning.choosing import Plan, choose
-from artnet.extraction.learning.paths import readable
+from artnet.extraction.learning.entries import entries
 from artnet.extraction.learning.places import Sample, key
-from artnet.extraction.learning.predicates import is_single, names_a_thing, predicates, value_type
+from artnet.extraction.learning.predicates import predicates
 from artnet.extraction.learning.writing import Entry, Site, network_text
 from artnet.extraction.selecting import texts
 from artnet.network.loading import parse_network
@@ -69,32 +68,80 @@ class Template:
 def learn(examples: Iterable[tuple[str | bytes | Page, Values]]) -> Template:
     """Learn rules from pages of one kind, each with the values wanted from it.
 
-    An empty list of values says that the page lacks the field.
+    An empty list of values says that the page lacks the field. A field that is not named says
+    nothing of that page. A page with no fields at all serves to check the rules on.
     """
-    return learn_from([(Sample(_page(html)), values) for html, values in examples])
+    pages = [(_page(html), values) for html, values in examples]
+    labelled = [(Sample(page), values) for page, values in pages if values]
+    return learn_from(labelled, [page for page, values in pages if not values])
 
 
-def learn_from(examples: Sequence[tuple[Sample, Values]]) -> Template:
-    """Like :func:`learn`, for pages that may know where their values were clicked."""
-    pages = [(sample, _cleaned(values)) for sample, values in examples]
+def learn_from(examples: Sequence[tuple[Sample, Values]], others: Sequence[Page] = ()) -> Template:
+    """Like :func:`learn`, for pages that may know where their values were clicked.
+
+    Each field is learnt from the examples that name it and checked on ``others``, so that the
+    values given for one field never change the rules of another.
+    """
+    pages = [(sample, cleaned(values)) for sample, values in examples]
     if not pages:
         raise InputError("there is nothing to learn from. Give a page and the values wanted.")
-    samples = [sample for sample, _ in pages]
-    search = Search(samples, (v for _, values in pages for vs in values.values() for v in vs))
-    language = samples[0].page.language
     fields = list(dict.fromkeys(field for _, values in pages for field in values))
-    rules = {}
-    plans: list[tuple[list[Wanted], Plan]] = []
-    for field, predicate in predicates(fields).items():
-        wanted = [_as_written(sample, values.get(field)) for sample, values in pages]
-        plan = choose(search, field, wanted, [plan for same, plan in plans if same == wanted])
-        plans.append((wanted, plan))
-        entries = _entries(plan, field, samples, language)
-        if entries and predicate == "schema:name" and all(values != [] for values in wanted):
-            entries[0]["required"] = True
-        rules[field] = entries
-    template = Template({field: rules[field] for field in fields})
+    learner = _Learner(pages, others)
+    template = Template(
+        {field: learner.entries(field, fields[:n]) for n, field in enumerate(fields)}
+    )
     return replace(template, misses=tuple(_misses(template, pages)))
+
+
+class _Learner:
+    """Learns the fields of one kind of page, one at a time."""
+
+    def __init__(
+        self, pages: Sequence[tuple[Sample, dict[str, list[str]]]], others: Sequence[Page]
+    ) -> None:
+        self._pages = pages
+        self._others = others
+        self._evaluator = Evaluator()
+        self._plans: dict[tuple[str, tuple[Sample, ...]], Plan] = {}
+
+    def entries(self, field: str, earlier: Sequence[str]) -> list[Entry]:
+        """Return a field's rules. ``earlier`` are the fields that were named before it."""
+        pages = [(sample, values) for sample, values in self._pages if field in values]
+        search = self._search(field, pages)
+        # Only a click, or the order of the fields, tells two fields with equal values apart.
+        twins = [
+            name
+            for name in (*earlier, field)
+            if all(values.get(name) == values[field] for _, values in pages)
+            if name == field or not any(sample.is_pointed(field) for sample, _ in pages)
+        ]
+        plans: list[Plan] = []
+        for name in twins:
+            if (known := (name, tuple(search.samples))) not in self._plans:
+                self._plans[known] = choose(self._search(name, pages), plans)
+            plans.append(self._plans[known])
+        found = entries(plans[-1], search)
+        is_name = predicates([*earlier, field])[field] == "schema:name"
+        if found and is_name and _is_always_found(plans[-1], search):
+            found[0]["required"] = True
+        return found
+
+    def _search(self, field: str, pages: Sequence[tuple[Sample, dict[str, list[str]]]]) -> Search:
+        examples = [(s, [s.as_written(value) for value in values[field]]) for s, values in pages]
+        labelled = {sample.page for sample, _ in pages}
+        others = [page.tree for page in self._others if page not in labelled]
+        return Search(field, examples, others, self._evaluator)
+
+
+def _is_always_found(plan: Plan, search: Search) -> bool:
+    """Whether a field can be ``required`` without the risk of losing many good pages."""
+    members = [candidate for rule in plan for candidate in rule]
+    if not all(search.wanted):
+        return False
+    if not search.others:
+        return len(search.samples) > 1 or not any(c.cut.regex for c in members)
+    found = sum(any(search.run(c, root)[1] for c in members) for root in search.others)
+    return found >= 0.75 * len(search.others)
 
 
 def network_file(template: Template, site: Site) -> str:
@@ -107,7 +154,7 @@ def network_file(template: Template, site: Site) -> str:
 def surplus(template: Template, html: str | bytes | Page, values: Values) -> Iterator[str]:
     """Yield a sentence for each field that gives more on an example page than was wanted."""
     found, sample = template.apply(html), Sample(_page(html))
-    for field, wanted in _cleaned(values).items():
+    for field, wanted in cleaned(values).items():
         keys = {key(sample.as_written(value)) for value in wanted}
         if more := [f"'{text[:60]}'" for text in found[field] if key(text) not in keys]:
             rest = f" and {len(more) - 3} more" if len(more) > 3 else ""
@@ -118,7 +165,8 @@ def _page(html: str | bytes | Page) -> Page:
     return html if isinstance(html, Page) else Page(html, _NOWHERE)
 
 
-def _cleaned(values: Values) -> dict[str, list[str]]:
+def cleaned(values: Values) -> dict[str, list[str]]:
+    """Return each field's values as a list of distinct texts."""
     listed = {
         f: vs if isinstance(vs, Iterable) and not isinstance(vs, str) else [vs]
         for f, vs in values.items()
@@ -127,52 +175,6 @@ def _cleaned(values: Values) -> dict[str, list[str]]:
         field: list(dict.fromkeys(filter(None, (squeeze(str(v)) for v in vs if v is not None))))
         for field, vs in listed.items()
     }
-
-
-def _as_written(sample: Sample, values: Sequence[str] | None) -> Wanted:
-    return None if values is None else [sample.as_written(value) for value in values]
-
-
-def _entries(
-    plan: Plan, field: str, samples: Sequence[Sample], language: str | None
-) -> list[Entry]:
-    if not plan:
-        return []
-    found = [text for candidate in plan[0] for page in candidate.texts for text in page]
-    kind = value_type(field, found, language)
-    entries: list[Entry] = []
-    for rule in plan:
-        members = [_entry(candidate, field, kind, samples) for candidate in rule]
-        entries.append(members[0] if len(members) == 1 else {"all": members})
-    return entries
-
-
-def _entry(candidate: CandidateRule, field: str, kind: str, samples: Sequence[Sample]) -> Entry:
-    entry: Entry = {"xpath": readable(candidate.xpath)}
-    if candidate.css:
-        entry = {"css": _shortest(candidate.css, samples)}
-    alone = candidate.css is not None and max(map(len, candidate.texts)) == 1
-    entry |= {
-        "attr": candidate.attribute,
-        "split": candidate.cut.split,
-        "regex": candidate.cut.regex,
-        "first": candidate.first or (alone and is_single(field)),
-        "as": None if kind == "text" else kind,
-    }
-    if candidate.attribute in ("href", "src") and not candidate.cut.regex:
-        entry["as"] = "link"
-    elif candidate.linked and names_a_thing(field):
-        entry |= {"as": "link", "named": True}
-    return {name: value for name, value in entry.items() if value}
-
-
-def _shortest(css: str, samples: Sequence[Sample]) -> str:
-    """Leave out the tags beside classes where they add nothing: a redesign changes those first."""
-    short = re.sub(
-        r'(?:^|(?<= ))[a-z][a-z0-9]*(?=\.|\[itemprop)(?=(?:[^"]*"[^"]*")*[^"]*$)', "", css
-    )
-    same = all(texts(s.page, [Rule(css=short)]) == texts(s.page, [Rule(css=css)]) for s in samples)
-    return short if same else css
 
 
 def _as_text(rule: Rule) -> Rule:

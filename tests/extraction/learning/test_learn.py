@@ -207,3 +207,86 @@ def test_saved_pages_of_real_sites(shared):
         for page, truth in pages[3:]:
             right += (keys(found) == keys(truth[f]) for f, found in template.apply(page).items())
     assert mean(right) >= 0.95
+
+
+FILM = "<h1>{} ({})</h1><p class=about>{} (wide), by {}</p>"
+
+
+def test_mending_one_field_on_a_second_page_leaves_the_others_as_they_were():
+    first = FILM.format("8mm", 1999, "February 26, 1999", "Ann")
+    second = FILM.format("Go", 2001, "May 1, 2001", "Bo")
+    picked = {"name": "8mm", "released": "February 26, 1999", "year": "1999"}
+    before = artnet.learn([(first, picked)])
+    after = artnet.learn([(first, picked), (second, {"name": "Go"})])
+    assert [after.rules[field] for field in ("released", "year")] == [
+        before.rules[field] for field in ("released", "year")
+    ]
+    assert after.apply(second) == {"name": ["Go"], "released": ["May 1, 2001"], "year": ["2001"]}
+
+
+@pytest.mark.parametrize("field", ["name", "it"])
+@pytest.mark.parametrize(
+    ("text", "wanted", "other", "expected"),
+    [
+        ("Out in June 2010 (UK)", "June 2010", "Out in May 1998", "May 1998"),
+        (
+            "Vyšlo 3. června 2010, Brno",
+            "3. června 2010",
+            "Vyšlo 12. září 1998, Aš",
+            "12. září 1998",
+        ),
+        ("8mm (1999)", "8mm", "The Long Thaw (2001)", "The Long Thaw"),
+        ("Apollo 13 (1995)", "Apollo 13", "Brazil (1985)", "Brazil"),
+        ("12 Monkeys (1995)", "12 Monkeys", "Brazil (1985)", "Brazil"),
+        ("Influence: A Thriller", "Influence", "Dune: A Novel", "Dune"),
+    ],
+)
+def test_a_cut_is_for_the_kind_of_value_and_not_for_its_words(field, text, wanted, other, expected):
+    template = learnt(f"<h2>{text}</h2>", **{field: wanted})
+    assert template.apply(f"<h2>{other}</h2>") == {field: [expected]}
+
+
+def test_pages_without_values_choose_between_rules_that_fit_the_example():
+    page = "<p class=film>{} (1999)</p>"
+    others = [(page.format(title), {}) for title in ("Brazil", "The Long Thaw", "Go")]
+    template = artnet.learn([(page.format("300 km"), {"it": "300 km"}), *others])
+    assert template.apply(page.format("Alien")) == {"it": ["Alien"]}
+
+
+def test_a_field_that_most_pages_lack_keeps_its_label():
+    others = [(rows(Born="1950", Debut="1970"), {}) for _ in range(5)]
+    template = artnet.learn([(rows(Born="1901", Died="1980"), {"end": "1980"}), *others])
+    assert template.apply(rows(Born="1960", Debut="1985")) == {"end": []}
+
+
+def test_a_name_is_required_only_if_the_other_pages_have_it():
+    def rule(other):
+        return artnet.learn([("<h1>Alien</h1>", {"name": "Alien"}), (other, {})]).rules["name"][0]
+
+    assert rule("<h1>Brazil</h1>")["required"]
+    assert "required" not in rule("<h3>Brazil</h3>")
+
+
+def test_a_type_is_widened_for_the_values_of_other_pages():
+    page = "<p class=score>{}</p>"
+    template = artnet.learn([(page.format(7), {"score": 7}), (page.format(7.5), {})])
+    assert template.rules["score"][0]["as"] == "decimal"
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "other"),
+    [
+        ("Noir, Farce and Epic", "Noir Farce Epic", "Saga, Myth, Sandal and Western"),
+        ("Noir, Farce, and Epic", "Noir Farce Epic", "Saga, Myth, Sandal, and Western"),
+        ("Noir, Farce and Epic", "Noir Farce", "Saga, Myth, Sandal and Western"),
+        ("Noir, Farce and Epic", "Noir Epic", "Saga, Myth, Sandal and Western"),
+        ("Noir and Farce", "Noir Farce", "Saga, Myth, Sandal and Western"),
+        ("Noir; Farce &amp; Epic", "Noir Farce Epic", "Saga; Myth; Sandal &amp; Western"),
+        ("Žánr: Noir, Farce a Epic.", "Noir Farce Epic", "Žánr: Saga, Myth, Sandal a Western."),
+    ],
+)
+def test_a_list_may_end_in_a_conjunction(text, wanted, other):
+    template = learnt(f"<p class=about>{text}</p>", it=wanted.split())
+    assert not template.misses
+    found = template.apply(f"<p class=about>{other}</p>")
+    assert found == {"it": ["Saga", "Myth", "Sandal", "Western"]}
