@@ -13,7 +13,7 @@ from artnet.rdf.terms import Fact, Iri, Literal
 from artnet.rdf.vocabulary import ARTNET
 from artnet.semantics.relevance import judged_text
 from artnet.semantics.spam import sift
-from artnet.semantics.topic import Topic, topic_from
+from artnet.semantics.topic import WITH_MODEL, Topic
 from artnet.store import Store
 from artnet.store.values import PageRecord
 from artnet.web.urls import normalise
@@ -102,11 +102,12 @@ def _find(store: Store, url: str) -> PageRecord:
 
 
 def _topic(name: str | None, settings: dict[str, Any]) -> Topic | None:
+    """Return the topic without its model, since only words and concepts are explained."""
     with suppress(ArtNetError):
         if name and settings.get("name") == name:
-            return topic_from(settings["topic"], settings["examples"])
+            return Topic(settings["topic"], examples=settings["examples"])
         if name:
-            return topic_from(name)
+            return Topic(name.partition(WITH_MODEL)[0])
     return None
 
 

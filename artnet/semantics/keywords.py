@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from artnet.errors import InputError
 from artnet.rdf.vocabulary import PREFIXES
 from artnet.semantics.terms import term_weights
 from artnet.semantics.wordnet import wordnet
-from artnet.semantics.words import STOP_WORDS, words
+from artnet.semantics.words import FOREIGN_STOP_WORDS, STOP_WORDS, words
 
 DETAIL = 0.92
 """The weight of what follows the colon in ``birds: feathers, nests``."""
@@ -35,6 +35,11 @@ class Keyword:
     """The terms in brackets after it, which tell its sense."""
     sense: int | None = None
     """Its sense, where the topic names that outright."""
+    # A topic's name is a digest of its keywords' repr, which these must not change.
+    in_subject: bool = field(default=False, repr=False, compare=False)
+    """Whether it stands before a description's colon."""
+    head: bool = field(default=False, repr=False, compare=False)
+    """Whether it is the last word of its phrase."""
 
     @property
     def told(self) -> bool:
@@ -47,10 +52,21 @@ def read_description(text: str) -> list[Keyword]:
     keywords = [_named(name) for name in _SENSE.findall(text)]
     subject, _, details = _SENSE.sub(",", text).partition(":")
     keywords += [*_clauses(subject, 1.0), *_clauses(details, DETAIL)]
+    if is_foreign(text):
+        keywords = [_as_foreign(k, text) for k in keywords if k.term not in FOREIGN_STOP_WORDS]
     best: dict[tuple[str, tuple[str, ...], int | None], Keyword] = {}
     for keyword in sorted(keywords, key=lambda keyword: -keyword.weight):
         best.setdefault((keyword.term, keyword.context, keyword.sense), keyword)
     return list(best.values())
+
+
+def is_foreign(text: str) -> bool:
+    """Tell whether a description is beyond WordNet: it lacks most of the words."""
+    net = wordnet()
+    terms = [term for _, term in net.phrases(words(_SENSE.sub(",", text)))]
+    others = [term for term in terms if term not in FOREIGN_STOP_WORDS]
+    known = sum(term in net.rows for term in others)
+    return known < len(others) and 2 * known < len(terms)
 
 
 def read_examples(texts: Sequence[str]) -> list[Keyword]:
@@ -83,7 +99,20 @@ def _named(name: str) -> Keyword:
         offered = ", ".join(f"wn:{net.name(each)}" for each in net.senses(word)[:8])
         advice = f"Its word has these: {offered}." if offered else "Write one like wn:bird-noun-1."
         raise InputError(f"WordNet has no sense wn:{name}. {advice}")
-    return Keyword(" ".join(words(net.lemmas(sense)[0])), sense=sense)
+    return Keyword(" ".join(words(net.lemmas(sense)[0])), sense=sense, in_subject=True, head=True)
+
+
+def _as_foreign(keyword: Keyword, text: str) -> Keyword:
+    """Undo what English grammar did: Spanish "redes" is no form of the verb "rede".
+
+    Every word counts as a head, since languages differ in which word of a phrase that is.
+    """
+    net, found = wordnet(), words(text)
+    written = {term: found[at] for at, term in net.phrases(found) if " " not in term}
+    noun = net.entry_senses(keyword.term, "noun")
+    return replace(
+        keyword, term=keyword.term if noun else written.get(keyword.term, keyword.term), head=True
+    )
 
 
 def _clauses(text: str, weight: float) -> Iterator[Keyword]:
@@ -92,7 +121,8 @@ def _clauses(text: str, weight: float) -> Iterator[Keyword]:
             for run in runs:
                 share = COMPOUND if len(run) > 1 else 1.0
                 told = tuple(term for each in _runs(context) for term in each)
-                yield from (Keyword(term, weight * share, told) for term in run)
+                for term in run:
+                    yield Keyword(term, weight * share, told, None, weight == 1, term == run[-1])
 
 
 def _runs(text: str) -> list[list[str]]:

@@ -9,6 +9,7 @@ from artnet.semantics.disambiguation import Odds, choose_senses, support
 from artnet.semantics.homonyms import Homonym
 from artnet.semantics.keywords import Keyword
 from artnet.semantics.memo import memo
+from artnet.semantics.word_forms import WordForms
 from artnet.semantics.wordnet import wordnet
 
 POWER = 2.3
@@ -22,7 +23,8 @@ GOOD_FIT = 0.1
 class Lexicon:
     """Scores terms from 0 to 1 by their closeness to a topic's keywords."""
 
-    def __init__(self, keywords: Sequence[Keyword]) -> None:
+    def __init__(self, keywords: Sequence[Keyword], *, foreign: bool = False) -> None:
+        """``foreign`` says that the keywords are not English, even those that WordNet has."""
         chosen = list(zip(keywords, choose_senses(keywords), strict=True))
         weights = [_weight(keyword, senses, chosen) for keyword, senses in chosen]
         top = max(weights)
@@ -30,14 +32,17 @@ class Lexicon:
         """The senses that the keywords were taken to have, with their weights."""
         self._own: dict[str, float] = {}
         self._homonyms: list[Homonym] = []
+        written: dict[str, float] = {}
         for (keyword, senses), weight in zip(chosen, weights, strict=True):
             weight /= top
             for sense, share in senses.items():
                 self.senses[sense] = max(self.senses.get(sense, 0.0), weight * share)
             if keyword.term:
                 self._own |= _spellings(keyword, weight)
+                written[keyword.term] = weight
                 if keyword.told:
                     self._homonyms.append(Homonym(keyword, senses))
+        self._forms = WordForms(written, foreign=foreign)
         told = [homonym.keyword.term for homonym in self._homonyms]
         homonyms = [term for term in told if len(wordnet().entry_senses(term)) > 1]
         self._closeness = closeness(self.senses, self._own, homonyms)
@@ -66,11 +71,14 @@ class Lexicon:
         return math.pow(self._score(term), POWER) / self._enough
 
     def _score(self, term: str) -> float:
-        return max(self._closeness.of(term) or 0.0, self._own.get(term.lower(), 0.0))
+        word = term.lower()
+        return max(
+            self._closeness.of(term) or 0.0, self._own.get(word, 0.0), self._forms.weight(word)
+        )
 
 
 def _spellings(keyword: Keyword, weight: float) -> dict[str, float]:
-    """WordNet knows the forms of its own words. For any other, a plural is all that is tried."""
+    """WordNet knows the forms of its own words. For any other, the English plural is tried here."""
     term = keyword.term
     if term in wordnet().rows:
         return {term: weight if keyword.told else weight * AS_WRITTEN}

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from artnet.rdf.terms import Iri
+from artnet.semantics.word_forms import Compounds
 from artnet.semantics.wordnet import Relation, wordnet
-from artnet.semantics.words import stems
+from artnet.semantics.words import stems, words
 
 Kind = Literal["equivalent", "narrower", "broader", "related"]
 
@@ -128,7 +129,11 @@ class Ontology:
         for concept in self.concepts.values():
             for text, language in concept.labels:
                 code = (language or "en").partition("-")[0].lower()
-                languages[code].add(tuple(stems(text, code)), concept.iri)
+                label = tuple(stems(text, code))
+                # English writes most compounds apart, and "plant" is no part of "implant".
+                english = code == "en" and (language or wordnet().senses(text, None))
+                whole = None if english or len(label) != 1 else words(text)[-1]
+                languages[code].add(label, concept.iri, whole)
         return languages
 
 
@@ -138,8 +143,12 @@ class _Labels:
     def __init__(self) -> None:
         self._concepts: dict[tuple[str, ...], dict[Iri, None]] = {}
         self._longest: dict[str, int] = {}
+        self._compounds = Compounds()
 
-    def add(self, label: tuple[str, ...], concept: Iri) -> None:
+    def add(self, label: tuple[str, ...], concept: Iri, word: str | None = None) -> None:
+        """``word`` is the label as written, if it is one word that compounds may contain."""
+        if word:
+            self._compounds.add(word, label[0], key=label[0])
         if label:
             self._concepts.setdefault(label, {})[concept] = None
             self._longest[label[0]] = max(len(label), self._longest.get(label[0], 0))
@@ -153,6 +162,9 @@ class _Labels:
                         yield from (Mention(concept, start) for concept in concepts)
                         end = start + length
                         break
+            if start >= end and self._compounds:
+                for part in self._compounds.inside(stem):
+                    yield from (Mention(concept, start) for concept in self._concepts[part,])
 
 
 def wordnet_around(senses: Mapping[int, float], size: int = 3000) -> Ontology:

@@ -1,15 +1,16 @@
 """What a crawl is after, and how well a text fits it."""
 
 import math
+import os
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from artnet.errors import InputError
 from artnet.rdf.terms import Iri
-from artnet.semantics.keywords import Keyword, read_description, read_examples
+from artnet.semantics.keywords import Keyword, is_foreign, read_description, read_examples
 from artnet.semantics.lexicon import Lexicon
 from artnet.semantics.ontology import Ontology, wordnet_around
 from artnet.semantics.terms import LONGEST, REPETITION, term_weights
@@ -17,10 +18,16 @@ from artnet.semantics.wordnet import wordnet
 from artnet.semantics.words import words
 from artnet.web.page import Page
 
+if TYPE_CHECKING:
+    from artnet.semantics.topic_embedding import TopicEmbedding
+
 _SUFFIXES = (".ttl", ".nt", ".n3", ".rdf", ".skos", ".owl", ".xml", ".json", ".jsonld")
 _LABEL_EVIDENCE = 5.0
 """One mention of a concept that weighs 1 carries 15 words; ten mentions carry 500."""
 _TRACE = 0.01
+_QUALIFIER = 0.4
+WITH_MODEL = " [model: "
+"""What stands between a topic's words and its model in its name."""
 
 
 class Match(NamedTuple):
@@ -36,26 +43,51 @@ class Topic:
     """A subject, which texts can be judged against.
 
     ``text`` is plain words (``birds: feathers, nests``), a word with its context
-    (``mouse (animal)``) or WordNet senses (``wn:mouse-noun-1``). ``examples`` are texts on the
-    subject, to use beside ``text`` or in its place.
+    (``mouse (animal)``), WordNet senses (``wn:mouse-noun-1``) or the path of an ontology file.
+    ``examples`` are texts on the subject, to use beside ``text`` or in its place. ``model`` is the
+    name or folder of a sentence-embedding model, whose judgement is added to that of the words.
     """
 
     def __init__(
-        self, text: str = "", *, examples: Sequence[str] = (), ontology: Ontology | None = None
+        self,
+        text: str | os.PathLike[str] = "",
+        *,
+        examples: Sequence[str] = (),
+        ontology: Ontology | None = None,
+        model: str | os.PathLike[str] | None = None,
     ) -> None:
+        if not isinstance(text, str) or (not ontology and Path(text).suffix.lower() in _SUFFIXES):
+            from artnet.semantics.ontology_files import read_ontology
+
+            text, ontology = "", read_ontology(os.fspath(text))
         self.text = text
         self.examples = [example[:LONGEST] for example in examples]
         self.own_ontology = ontology
         self._evidence = lru_cache(maxsize=1)(self._weigh)
         self._keywords = [*read_description(text), *read_examples(examples)]
-        if not self._keywords and ontology is None:
+        if not self._keywords and ontology is None and not (model and (words(text) or examples)):
             what = "The examples have" if examples else f"The topic '{text}' has"
             raise InputError(f"{what} no word that names a subject. Give nouns, like 'birds'.")
         keywords = self._keywords + (_mapped_senses(ontology) if ontology else [])
-        self.lexicon = Lexicon(keywords) if keywords else None
+        self._foreign = is_foreign(text)
+        # Without its accent, a foreign word may look like an English one: káva and kava.
+        foreign = self._foreign or any(c.isalpha() and not c.isascii() for c in text)
+        self.lexicon = Lexicon(keywords, foreign=foreign) if keywords else None
         """None for an ontology that stands by its labels alone."""
         self.senses = self.lexicon.senses if self.lexicon else {}
         """The WordNet senses that the topic's words were taken to have, with their weights."""
+        self.model = os.fspath(model) if model else None
+        self.embedding: TopicEmbedding | None = None
+        """The topic as the model sees it, if there is a model."""
+        if self.model:
+            from artnet.semantics import topic_embedding
+
+            labels = (
+                []
+                if text or not ontology
+                else sorted(self.words, key=self.words.__getitem__, reverse=True)
+            )
+            self.embedding = topic_embedding.TopicEmbedding(self.model, text, labels, self.examples)
 
     def __repr__(self) -> str:
         return f"Topic({self.text!r})"
@@ -63,6 +95,10 @@ class Topic:
     def score(self, text: str) -> float:
         """Return how much the text is about the topic, from 0 to 1."""
         evidence = sum(sum(part.values()) for part in self._evidence(text))
+        if self.embedding:
+            evidence = self.embedding.combined(
+                text, evidence, bool(self.senses) and not self._foreign
+            )
         return evidence / (1 + evidence)
 
     def accepts(self, text: str) -> bool:
@@ -108,8 +144,36 @@ class Topic:
         return labels | {keyword.term: keyword.weight for keyword in self._keywords}
 
     @cached_property
+    def subject(self) -> dict[str, float]:
+        """The words that name what is wanted: those before the colon, as against the details.
+
+        The last word of a phrase weighs 1, and those that qualify it less: university *courses*.
+        """
+        named = {k.term: 1.0 if k.head else _QUALIFIER for k in self._keywords if k.in_subject}
+        top = max(self.words.values(), default=0.0)
+        return named or {word: 1.0 for word, weight in self.words.items() if weight >= 0.9 * top}
+
+    @property
+    def warning(self) -> str | None:
+        """What to tell the user if WordNet knows too little of the topic to find related words."""
+        if self.model or self.own_ontology or not self._foreign:
+            return None
+        return (
+            f"WordNet, which is English, cannot help with the topic '{self.text}', so only the "
+            "topic's own words count, in any form and inside compounds. For related words and "
+            "other languages, give --model or an ontology."
+        )
+
+    @cached_property
     def name(self) -> str:
-        """What a store calls the topic. It changes whenever the examples or the ontology do."""
+        """What a store calls the topic. It changes with the examples, the ontology or the model."""
+        return (
+            f"{self._name_of_words()}{WITH_MODEL}{self.model}]"
+            if self.model
+            else self._name_of_words()
+        )
+
+    def _name_of_words(self) -> str:
         own = self.own_ontology
         if not own and not self.examples:
             return self.text
@@ -129,18 +193,9 @@ class Topic:
         return terms, {iri: scale * weights.get(iri, 0.0) * n**REPETITION for iri, n in counts}
 
 
-def load_topic(spec: str, examples: Sequence[Page] = ()) -> Topic:
+def load_topic(spec: str, examples: Sequence[Page] = (), *, model: str | None = None) -> Topic:
     """Return the topic for a description or the path of an ontology, and for example pages."""
-    return topic_from(spec, [f"{page.title}\n{page.text}" for page in examples])
-
-
-def topic_from(spec: str, texts: Sequence[str] = ()) -> Topic:
-    """Like :func:`load_topic`, with the examples' texts."""
-    if Path(spec).suffix.lower() in _SUFFIXES:
-        from artnet.semantics.ontology_files import read_ontology
-
-        return Topic(examples=texts, ontology=read_ontology(spec))
-    return Topic(spec, examples=texts)
+    return Topic(spec, examples=[f"{page.title}\n{page.text}" for page in examples], model=model)
 
 
 def _mapped_senses(ontology: Ontology) -> list[Keyword]:

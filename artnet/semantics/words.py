@@ -35,6 +35,22 @@ whom whose why will with within without would wouldn yet you your yours
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 """English words that say nothing of a subject."""
 
+# German and Dutch; Czech, Slovak and Polish; the Romance languages; Scandinavian; Russian.
+_FOREIGN_STOP_WORDS = """
+aber als auch auf aus bei beim das dem den der des die ein eine einem einen einer eines etwa fur
+ihr ihre ihren im ist mit nach nicht oder sein seine sich sind sowie uber um und unter vom von wie
+zu zum zur een en het hun met naar op van voor
+aj ako ale alebo ani bez dla ich jak jako je jeho jeji jejich jest jsou k ke ktera ktere ktery ku
+lub na nad nebo o od oraz po pod pre pri pro se si u v ve w z za ze
+al au aux avec com como con da dans das de dei del della delle di dos du el em entre est et gli il
+la las le les leur leurs lo los nel os ou par para por pour que sin sobre su sul sur sus um uma un
+una une uno y
+av det eller ett med och og om pa som til till
+в для и из или их к как на о об по с
+"""
+FOREIGN_STOP_WORDS = frozenset(_FOREIGN_STOP_WORDS.split())
+"""The commonest function words of other languages, without accents."""
+
 
 def tokens(text: str) -> list[str]:
     """Return the words of a text as they are written, without possessive endings."""
@@ -62,6 +78,12 @@ def stems(text: str, language: str | None = "en") -> list[str]:
         found = [word for word in found if word not in STOP_WORDS]
     stemmer = _stemmer(code)
     return list(map(fold, stemmer.stemWords(found) if stemmer else found))
+
+
+def stem_in(word: str, language: str) -> str:
+    """Return a lower-case word's stem in a language, without accents."""
+    stemmer = _stemmer(language)
+    return fold(stemmer.stemWord(word) if stemmer else word)
 
 
 def sentences(text: str) -> list[str]:
