@@ -12,7 +12,14 @@ def _any(*phrases: str) -> re.Pattern[str]:
     return re.compile(fold("|".join(phrases)))
 
 
-HEADERS = {"cf-mitigated": ("challenge",), "x-amzn-waf-action": ("challenge", "captcha")}
+HEADERS = {
+    "cf-mitigated": ("challenge",),  # Cloudflare
+    "x-amzn-waf-action": ("challenge", "captcha"),  # AWS WAF, with status 202 or 405
+    "x-vercel-mitigated": ("challenge",),
+    "x-dd-b": ("1", "2", "3"),  # DataDome
+    "sg-captcha": ("challenge",),  # SiteGround
+}
+"""Sent with a challenge alone, unlike the headers that a vendor adds to every response."""
 
 CHALLENGE_MARKS = (
     "anubis_challenge",

@@ -9,7 +9,7 @@ import re
 from functools import cached_property
 from itertools import islice
 
-from artnet.errors import RefusedError
+from artnet.errors import RefusedError, WallError
 from artnet.text import fold, squeeze
 from artnet.web import wall_signs as signs
 from artnet.web.page import Page
@@ -30,17 +30,36 @@ _COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.IGNORECASE)
 
 
 def refuse_wall(page: Page) -> None:
-    """Raise RefusedError, with one of ``WALLS`` as its reason, if the page is a wall."""
+    """Raise WallError, with one of ``WALLS`` as its reason, if the page is a wall."""
     suspect = _Suspect(page)
     if suspect.is_challenge():
-        raise RefusedError(CHALLENGE, page.title or page.url)
+        raise WallError(CHALLENGE, page.title or page.url)
     if suspect.is_missing():
-        raise RefusedError(NOT_FOUND, page.title or page.url)
+        raise WallError(NOT_FOUND, page.title or page.url)
     if suspect.is_login():
-        raise RefusedError(LOGIN, page.title or page.url)
+        raise WallError(LOGIN, page.title or page.url)
+
+
+def is_challenge(page: Page) -> bool:
+    """Tell whether a response of any status carries a vendor's bot challenge."""
+    if _has_challenge_header(page):
+        return True
+    try:
+        return _Suspect(page).has_challenge_script()
+    except RefusedError:
+        return False
+
+
+def _has_challenge_header(page: Page) -> bool:
+    return any(
+        page.headers.get(name, "").partition("\n")[0].strip().lower() in values
+        for name, values in signs.HEADERS.items()
+    )
 
 
 class _Suspect:
+    """A page, with the parts of it that the signs of a wall are looked for in."""
+
     def __init__(self, page: Page) -> None:
         self.page = page
         self.h1, self.h2 = self._first("h1"), self._first("h2")
@@ -49,20 +68,17 @@ class _Suspect:
         self.subtitles = _phrases(self.h2)
         self.bare = next(islice(page.tree.iter("a"), _FEW_LINKS, None), None) is None
 
+    def has_challenge_script(self) -> bool:
+        marked = self.bare and any(mark in self.machinery for mark in signs.CHALLENGE_MARKS)
+        return marked and len(self.page.text) < _SHORT_CHALLENGE
+
     def is_challenge(self) -> bool:
-        headers = self.page.headers
-        if any(headers.get(name, "").lower() in values for name, values in signs.HEADERS.items()):
+        if _has_challenge_header(self.page) or self.has_challenge_script():
             return True
         if not self.bare:
             return False
-        machinery = " ".join(
-            f"{element.values()} {(element.text or '')[:4000] if element.tag == 'script' else ''}"
-            for element in islice(self.page.tree.iter("script", "iframe", "form", "div"), 60)
-        )
-        if any(mark in machinery for mark in signs.CHALLENGE_MARKS):
-            return len(self.page.text) < _SHORT_CHALLENGE
         titled = any(map(signs.CHALLENGE_TITLE.fullmatch, self.titles))
-        guarded = any(mark in machinery for mark in signs.GUARD_MARKS)
+        guarded = any(mark in self.machinery for mark in signs.GUARD_MARKS)
         if not (titled or guarded) or not self.is_slight or self.describes:
             return False
         if titled:
@@ -112,6 +128,14 @@ class _Suspect:
         return not self.lines and (demanded or (asks and not self.h1))
 
     @cached_property
+    def machinery(self) -> str:
+        """The attributes and code of the page's first scripts, frames, forms and blocks."""
+        return " ".join(
+            f"{element.values()} {(element.text or '')[:4000] if element.tag == 'script' else ''}"
+            for element in islice(self.page.tree.iter("script", "iframe", "form", "div"), 60)
+        )
+
+    @cached_property
     def lines(self) -> list[str]:
         """The main text, without the headings and whatever is only links, labels or small print."""
         controls = self.page.tree.iter("a", "label")
@@ -141,7 +165,7 @@ class _Suspect:
         return self.says(signs.MISSING_APOLOGY) and self.says(signs.MISSING_TEXT)
 
     def _is_named_after(self, phrase: str) -> bool:
-        """Tell ``/film/not-found`` from ``/not-found``, where sites send their lost readers."""
+        """Tell ``/film/not-found`` from ``/not-found``, a site's own error page."""
         folder, _, name = self.page.url.partition("?")[0].rstrip("/").rpartition("/")
         return folder.count("/") > 2 and "error" not in folder.lower() and phrase in _plain(name)
 

@@ -1,5 +1,7 @@
 """A real HTTP server on loopback, whose pages a test sets and whose log it reads."""
 
+import socket
+import struct
 import threading
 import time
 from contextlib import suppress
@@ -18,12 +20,22 @@ class Reply:
 
 
 @dataclass
+class Raw:
+    """Bytes to send as they are, or an iterable of them. Then: "close", "reset" or "stay"."""
+
+    data: object
+    then: str = "close"
+
+
+@dataclass
 class Hit:
     """A request, timed by the server's own clock."""
 
     path: str
     headers: object
     time: float
+    method: str = "GET"
+    body: bytes = b""
 
 
 def redirect(target, status=301, **headers):
@@ -69,7 +81,7 @@ class Site:
             reply = reply.pop(0) if len(reply) > 1 else reply[0]
         if callable(reply):
             reply = reply(hit)
-        return reply if isinstance(reply, Reply) else Reply(reply)
+        return reply if isinstance(reply, Reply | Raw) else Reply(reply)
 
     def close(self):
         self._server.shutdown()
@@ -89,7 +101,12 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self):
-        reply = self.server.site.answer(Hit(self.path, self.headers, time.monotonic()))
+        sent = self.rfile.read(int(self.headers["Content-Length"] or 0))
+        hit = Hit(self.path, self.headers, time.monotonic(), self.command, sent)
+        reply = self.server.site.answer(hit)
+        if isinstance(reply, Raw):
+            self._send_raw(reply)
+            return
         time.sleep(reply.wait)
         text = isinstance(reply.body, str)
         body = reply.body.encode() if text else reply.body
@@ -101,11 +118,23 @@ class _Handler(BaseHTTPRequestHandler):
             headers["Connection"] = "close"
         self.send_response(reply.status)
         for name, value in (headers | reply.headers).items():
-            if value is not None:
-                self.send_header(name, value)
+            for line in value if isinstance(value, list) else [value]:
+                if line is not None:
+                    self.send_header(name, line)
         self.end_headers()
         for chunk in body:
             self.wfile.write(chunk)
+
+    do_POST = do_PUT = do_GET
+
+    def _send_raw(self, raw):
+        for chunk in [raw.data] if isinstance(raw.data, bytes) else raw.data:
+            self.wfile.write(chunk)
+        self.close_connection = raw.then != "stay"
+        if raw.then == "reset":
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            self.rfile.close()
+            self.connection.close()
 
     def log_message(self, *args):
         pass

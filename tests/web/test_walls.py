@@ -1,8 +1,12 @@
+import gzip
+import json
+
 import pytest
 
-from artnet.errors import RefusedError
+from artnet.errors import RefusedError, WallError
 from artnet.web.page import Page
-from artnet.web.walls import WALLS, refuse_wall
+from artnet.web.shells import DATA_IN_SCRIPT, NEEDS_RENDER, find_shell
+from artnet.web.walls import WALLS, is_challenge, refuse_wall
 from support.server import links
 
 MENU = f"<nav>{links(*(f'/{n}' for n in range(30)))}</nav>"
@@ -14,7 +18,7 @@ FILM = "<span class=year>2016</span><p>Directed by <a href=/ann>Ann</a></p>"
 def wall(html, path="/film/7", headers=None):
     try:
         refuse_wall(Page(html, f"http://films.example{path}", headers))
-    except RefusedError as refusal:
+    except WallError as refusal:
         assert refusal.reason in WALLS
         return refusal.reason
     return None
@@ -125,6 +129,62 @@ def test_a_page_whose_url_bears_its_title_is_about_that():
 
 
 def test_among_saved_pages_only_the_challenge_is_a_wall(shared):
-    paths = (shared / "data").rglob("*.htm*")
-    walls = {path.name: found for path in paths if (found := wall(path.read_bytes()))}
+    walls, shells = {}, []
+    for path in (shared / "data").rglob("*.htm*"):
+        body = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        page = Page(body, "http://films.example/film/7")
+        try:
+            refuse_wall(page)
+        except WallError as refusal:
+            walls[path.name] = refusal.reason
+        except RefusedError:
+            continue  # Past a limit of the parser.
+        else:
+            shells += filter(None, [find_shell(page)])
     assert walls == {"challenge-anubis-2026.html": "bot challenge"}
+    assert shells == []
+
+
+@pytest.mark.parametrize(
+    ("html", "headers", "challenge"),
+    [
+        ("", {"x-amzn-waf-action": "captcha"}, True),
+        ("{}", {"x-vercel-mitigated": "Challenge"}, True),
+        ("<script src='https://ct.captcha-delivery.com/c.js'></script>", {}, True),
+        ("<h1>Access denied</h1>", {"x-datadome": "protected", "server": "cloudflare"}, False),
+    ],
+)
+def test_an_error_page_is_a_challenge_only_by_its_vendors_marks(html, headers, challenge):
+    assert is_challenge(Page(html, "http://films.example/", headers)) == challenge
+
+
+APP = "<script src=/app.js></script>"
+DATA = json.dumps({"films": [{"name": f"Film {n}", "year": 1990 + n} for n in range(9)]})
+
+
+@pytest.mark.parametrize(
+    ("html", "reason"),
+    [
+        (f"<title>Films</title><div id=root></div>{APP}", NEEDS_RENDER),
+        (
+            f"<noscript>You need JavaScript.</noscript><app-root>Loading…</app-root>{APP}",
+            NEEDS_RENDER,
+        ),
+        (f"<nav><a href=/>Home</a></nav><div id=app></div>{APP}", NEEDS_RENDER),
+        (f"<div id=app><h1>{{{{ name }}}}</h1></div>{APP}", NEEDS_RENDER),
+        (f"<div class=x></div>{APP}", NEEDS_RENDER),
+        (
+            f"<div id=__next></div><script type=application/json>{DATA}</script>{APP}",
+            DATA_IN_SCRIPT,
+        ),
+        (f"<div id=app></div><script>window.__STATE__ = {DATA}</script>", DATA_IN_SCRIPT),
+        (f"<h1>Pyramid</h1>{APP}", None),
+        (f"<div id=app><h1>Pyramid</h1></div>{APP}", None),
+        (f"<div id=root></div>{ESSAY}{APP}", None),
+        (f"<a href=/1>next</a>{APP}", None),
+        ("<div id=root></div>", None),
+    ],
+)
+def test_an_empty_shell_is_told_what_it_needs(html, reason):
+    found = find_shell(Page(html, "http://films.example/"))
+    assert (found and found.reason) == reason
