@@ -1,4 +1,8 @@
-"""Reading WARC files, ours or another tool's, compressed record by record or not at all."""
+"""Reading WARC and WACZ files, ours or another tool's.
+
+warcio is not used to find records: it stops at the first damaged one, hands over a cut-off record
+as if it were whole, and cannot begin in the middle of a file, as parallel workers must.
+"""
 
 import mmap
 import re
@@ -7,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from hashlib import sha1, sha256
 from io import BytesIO
 from math import inf
 from pathlib import Path
@@ -14,10 +19,12 @@ from typing import NamedTuple
 
 from warcio.bufferedreaders import ChunkedDataReader
 
+from artnet.archive import wacz
 from artnet.drops import Drop
 from artnet.errors import InputError, RefusedError
-from artnet.web.fetching import inflate, join_headers
+from artnet.web import compression
 from artnet.web.limits import DEFAULT_LIMITS, Limits
+from artnet.web.messages import is_partial, join_headers
 from artnet.web.page import Page
 from artnet.web.urls import normalise
 
@@ -26,9 +33,11 @@ _PLAIN = b"WARC/"
 _CHUNK = 16 * 1024
 _HEAD = 64 * 1024
 _FIELD = re.compile(
-    rb"\n(WARC-Type|WARC-Target-URI|WARC-Date|WARC-Truncated|Content-Length):[ \t]*([^\r\n]*)",
+    rb"\n(WARC-(?:Type|(?:Refers-To-)?Target-URI|Date|Truncated|Payload-Digest)|Content-Length)"
+    rb":[ \t]*([^\r\n]*)",
     re.IGNORECASE,
 )
+_EMPTY_DIGESTS = ("3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ", sha1().hexdigest(), sha256().hexdigest())
 _STATUS = re.compile(rb"HTTP/[0-9.]+ +([0-9]{3})")
 _HEAD_END = re.compile(rb"\r?\n\r?\n")
 _FOLD = re.compile(r"\r?\n[ \t]+")
@@ -49,6 +58,26 @@ class Record(NamedTuple):
     end: int
     size: int
     """Bytes, without the file's compression."""
+    digest: str = ""
+    """Of the body. On a revisit, it names the earlier response whose body is meant."""
+    refers_to: str = ""
+    """The URL of that earlier response, if a revisit gives it."""
+
+
+class Span(NamedTuple):
+    """One record of any type, or a stretch of damaged bytes."""
+
+    offset: int
+    end: int
+    fields: dict[str, str]
+    whole: bool
+    size: int = 0
+    block: bytes = b""
+    """The start of the record's content."""
+
+    @property
+    def url(self) -> str:
+        return self.fields.get("warc-target-uri", "").strip("<>")
 
 
 @dataclass(frozen=True)
@@ -66,7 +95,7 @@ class Archive:
 
     def __init__(self, *paths: str | Path) -> None:
         self._records: dict[str, Record] = {}
-        records = [record for path in find_files(paths) for record in scan(path, [])]
+        records = resolve_revisits(r for path in find_files(paths) for r in scan(path, []))
         for record in sorted(records, key=lambda record: record.time):
             if (
                 record.status == 200
@@ -92,16 +121,19 @@ class Archive:
 
 
 def find_files(paths: Iterable[str | Path]) -> list[Path]:
-    """Return the files that are named, and the WARC files in the folders that are."""
+    """Return the files that are named, and the archives in the folders that are."""
     files: list[Path] = []
     for path in (Path(path).expanduser() for path in paths):
-        found = sorted([*path.rglob("*.warc"), *path.rglob("*.warc.gz")])
+        found = sorted(
+            file for kind in ("warc", "warc.gz", "wacz") for file in path.rglob(f"*.{kind}")
+        )
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder.")
         if path.is_dir() and not found:
-            raise InputError(f"{path}: holds no .warc or .warc.gz files.")
+            raise InputError(f"{path}: holds no .warc, .warc.gz or .wacz files.")
         files += found or [path]
-    return list({file.resolve(): file for file in files}.values())
+    distinct = {file.resolve(): file for file in files}.values()
+    return [each for file in distinct for each in (file, *wacz.unpack_compressed(file))]
 
 
 def scan(path: Path, drops: list[Drop], start: int = 0, stop: float = inf) -> Iterator[Record]:
@@ -109,39 +141,92 @@ def scan(path: Path, drops: list[Drop], start: int = 0, stop: float = inf) -> It
 
     A damaged or cut-off record costs only itself.
     """
+    for span in spans(path, start, stop):
+        if not span.whole:
+            drops.append(Drop("damaged archive record", f"{path} at byte {span.offset:,}"))
+            continue
+        fields, found = span.fields, _STATUS.match(span.block)
+        status, kind = int(found[1]) if found else 0, fields.get("warc-type")
+        if kind == "revisit" and status < 300:
+            status = 304  # It has no body, and says that an earlier copy still holds.
+        elif not status or kind not in ("response", "revisit"):
+            continue
+        elif status == 206 and not is_partial(status, _split(span.block)[0]):
+            status = 200
+        yield Record(
+            span.url,
+            _time(fields.get("warc-date", "")),
+            status,
+            "warc-truncated" in fields or status == 206,
+            path,
+            span.offset,
+            span.end,
+            span.size,
+            fields.get("warc-payload-digest", "") if status in (200, 304) else "",
+            fields.get("warc-refers-to-target-uri", "").strip("<>"),
+        )
+
+
+def resolve_revisits(records: Iterable[Record]) -> list[Record]:
+    """Give each revisit the body that it stands for, where that is not its own URL's last copy."""
+    found = list(records)
+    wanted = {key for r in found if r.status == 304 for key in (r.digest, r.refers_to) if key}
+    originals = {
+        key: record
+        for record in sorted(found, key=lambda record: record.time)
+        if record.status == 200 and not record.truncated
+        for key in wanted & {record.digest, record.url}
+    }
+    for at, record in enumerate(found):
+        if record.status == 304:
+            elsewhere = originals.get(record.refers_to) if record.refers_to != record.url else None
+            original = originals.get(record.digest) or elsewhere
+            # An empty body's digest is what many tools write for "not modified".
+            if original and not record.digest.endswith(_EMPTY_DIGESTS):
+                found[at] = original._replace(url=record.url, time=record.time)
+    return found
+
+
+def spans(path: Path, start: int = 0, stop: float = inf) -> Iterator[Span]:
+    """Yield the records that begin in a stretch of a file, and the damage among them."""
     with _mapped(path) as data:
-        compressed = data[:2] == _GZIP[:2]
-        if not (_GZIP.startswith(data[:3]) or _PLAIN.startswith(data[:5])):
+        parts = wacz.stored_warcs(path) if data[:4] == wacz.MAGIC else [(0, len(data))]
+        for first, last in parts:
+            if start < last and first < stop:
+                yield from _spans(path, data, first, last, max(start, first), stop)
+
+
+def _spans(
+    path: Path, data: bytes | mmap.mmap, first: int, last: int, offset: int, stop: float
+) -> Iterator[Span]:
+    opening = data[first : min(first + 5, last)]
+    compressed = opening[:2] == _GZIP[:2]
+    if not (_GZIP.startswith(opening[:3]) or _PLAIN.startswith(opening)):
+        raise InputError(f"{path}: is not a WARC file.")
+    mark, extent = (_GZIP, _member) if compressed else (_PLAIN, _plain_record)
+    searching = offset > first
+    while 0 <= offset < last:
+        head, size, end = extent(data, offset, last)
+        fields, block = _fields(head)
+        length = fields.get("content-length", "")
+        if offset == first and end and not block:
             raise InputError(f"{path}: is not a WARC file.")
-        mark, extent = (_GZIP, _member) if compressed else (_PLAIN, _plain_record)
-        offset, searching = start, start > 0
-        while 0 <= offset < len(data):
-            head, size, end = extent(data, offset)
-            fields, block = _fields(head)
-            length = fields.get("content-length", "")
-            if not offset and end and not block:
-                raise InputError(f"{path}: is not a WARC file.")
-            if not (end and block and length.isdecimal() and block + int(length) <= size):
-                if not searching:
-                    drops.append(Drop("damaged archive record", f"{path} at byte {offset:,}"))
-                offset, searching = data.find(mark, offset + 1), True
-                continue
-            # Damage just past the stop is reported above, as the next stretch will pass over it.
-            if offset >= stop:
-                return
-            if compressed and size > block + int(length) + 64:
-                raise InputError(
-                    f"{path}: is compressed as a whole, not record by record. "
-                    "Unpack it with gunzip, and name the result."
-                )
-            status = _STATUS.match(head, block)
-            if status and (kind := fields.get("warc-type")) in ("response", "revisit"):
-                url = fields.get("warc-target-uri", "").strip("<>")
-                # A revisit has no body: like a 304, it says that the last copy still holds.
-                code = 304 if kind == "revisit" else int(status[1])
-                time, truncated = _time(fields.get("warc-date", "")), "warc-truncated" in fields
-                yield Record(url, time, code, truncated, path, offset, end, size)
-            offset, searching = end, False
+        if not (end and block and length.isdecimal() and block + int(length) <= size):
+            following = data.find(mark, offset + 1, last)
+            if not searching:
+                yield Span(offset, last if following < 0 else following, fields, whole=False)
+            offset, searching = following, True
+            continue
+        # Damage just past the stop is reported above, as the next stretch will pass over it.
+        if offset >= stop:
+            return
+        if compressed and size > block + int(length) + 64:
+            raise InputError(
+                f"{path}: is compressed as a whole, not record by record. "
+                "Unpack it with gunzip, and name the result."
+            )
+        yield Span(offset, end, fields, True, size, head[block : block + int(length)])
+        offset, searching = end, False
 
 
 def read_response(record: Record, limits: Limits = DEFAULT_LIMITS) -> Response:
@@ -157,19 +242,24 @@ def read_response(record: Record, limits: Limits = DEFAULT_LIMITS) -> Response:
     except (OSError, zlib.error) as error:
         raise RefusedError("damaged archive record", record.url) from error
     fields, start = _fields(data)
-    block = data[start : start + int(fields.get("content-length", 0))]
+    headers, body = _split(data[start : start + int(fields.get("content-length", 0))])
+    if "chunked" in headers.get("transfer-encoding", "").lower():
+        body = ChunkedDataReader(BytesIO(body)).read()
+    coding = headers.get("content-encoding", "")
+    try:
+        body = compression.decompress(body, coding, limits.decompressed_size)
+    except RefusedError as refusal:
+        if 200 <= record.status < 300:
+            raise RefusedError(refusal.reason, record.url) from None
+    return Response(record.url, record.status, headers, body)
+
+
+def _split(block: bytes) -> tuple[dict[str, str], bytes]:
+    """Return an HTTP response's headers and body."""
     head, body = [*_HEAD_END.split(block, maxsplit=1), b""][:2]
     # As Latin-1, the way a crawl reads them, so that the bytes of a Location survive.
     lines = _HTTP_HEADER.findall(_FOLD.sub(" ", head.decode("latin-1")))
-    headers = join_headers((name, value.strip(" \t\r")) for name, value in lines)
-    if "chunked" in headers.get("transfer-encoding", "").lower():
-        body = ChunkedDataReader(BytesIO(body)).read()
-    for coding in reversed(re.findall(r"[\w-]+", headers.get("content-encoding", "").lower())):
-        if coding in ("gzip", "x-gzip", "deflate"):
-            body = inflate(body, limits)
-        elif coding in ("br", "zstd", "compress"):
-            raise RefusedError("unknown compression", record.url)
-    return Response(record.url, record.status, headers, body)
+    return join_headers((name, value.strip(" \t\r")) for name, value in lines), body
 
 
 @contextmanager
@@ -187,11 +277,11 @@ def _mapped(path: Path) -> Iterator[bytes | mmap.mmap]:
             yield data
 
 
-def _member(data: bytes | mmap.mmap, offset: int) -> tuple[bytes, int, int]:
+def _member(data: bytes | mmap.mmap, offset: int, last: int) -> tuple[bytes, int, int]:
     """Return the start of a gzip member's content, its size, and where it ends; 0 if nowhere."""
     inflater = zlib.decompressobj(wbits=31)
     head, size = b"", 0
-    while not inflater.eof and (chunk := data[offset : offset + _CHUNK]):
+    while not inflater.eof and (chunk := data[offset : min(offset + _CHUNK, last)]):
         try:
             piece = inflater.decompress(chunk)
         except zlib.error:
@@ -202,17 +292,17 @@ def _member(data: bytes | mmap.mmap, offset: int) -> tuple[bytes, int, int]:
     return head, size, offset - len(inflater.unused_data) if inflater.eof else 0
 
 
-def _plain_record(data: bytes | mmap.mmap, offset: int) -> tuple[bytes, int, int]:
+def _plain_record(data: bytes | mmap.mmap, offset: int, last: int) -> tuple[bytes, int, int]:
     """The same for a record that is not compressed."""
-    head = data[offset : offset + _CHUNK]
+    head = data[offset : min(offset + _CHUNK, last)]
     fields, block = _fields(head)
     length = fields.get("content-length", "")
     if not length.isdecimal():
         return head, 0, 0
     end = offset + block + int(length)
-    after = data[end : end + 16]
+    after = data[end : min(end + 16, last)]
     following = after.lstrip(b"\r\n")
-    whole = end <= len(data) and _PLAIN.startswith(following[:5])
+    whole = end <= last and _PLAIN.startswith(following[:5])
     return head, end - offset, end + len(after) - len(following) if whole else 0
 
 

@@ -14,6 +14,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from artnet import __version__
+from artnet.archive.erasing import hold
 from artnet.crawl.content import refuse_type
 from artnet.crawl.responses import Answer
 from artnet.crawl.results import SITEMAP
@@ -115,6 +116,7 @@ class ArchiveWriter:
         self.folder.mkdir(parents=True, exist_ok=True)
         name = f"artnet-{datetime.now(UTC):%Y%m%d%H%M%S}-{secrets.token_hex(3)}.warc.gz"
         self._file = (self.folder / name).open("xb", buffering=0)
+        hold(self._file)
         self._write(self._writer.create_warcinfo_record(name, self._info))
 
     def _write(self, record: object) -> None:

@@ -1,13 +1,19 @@
 import gzip
+import subprocess
+import sys
+import zipfile
 
+import brotli
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
+from artnet.archive.erasing import erase
 from artnet.archive.warc import Archive, read_response, scan
 from artnet.archive.writing import ArchiveWriter
 from artnet.crawl.responses import Answer
 from artnet.errors import ArtNetError, InputError, RefusedError
 from artnet.web.limits import Limits
+from support.untidy import zstd
 
 SITE = "http://films.example"
 HEADERS = {
@@ -112,3 +118,95 @@ def test_files_that_cannot_be_used(warc, tmp_path):
 def test_an_archive_that_cannot_be_written(warc):
     with pytest.raises(ArtNetError, match="cannot be written"):
         ArchiveWriter(warc / "inside", "Test").add(SITE, Answer(200, {}, b""))
+
+
+def foreign(path, http=b"", kind="response", second=0, **fields):
+    """A record as another tool writes it."""
+    head = f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {SITE}{path}\r\n"
+    head += f"WARC-Date: 2026-01-01T00:00:0{second}Z\r\n"
+    head += "".join(f"WARC-{name.replace('_', '-')}: {value}\r\n" for name, value in fields.items())
+    return f"{head}Content-Length: {len(http)}\r\n\r\n".encode() + http + b"\r\n\r\n"
+
+
+def encoded(coding, body):
+    return b"HTTP/1.1 200 OK\r\nContent-Encoding: %s\r\n\r\n%s" % (coding, body)
+
+
+@pytest.mark.parametrize(
+    ("coding", "compress"),
+    [(b"br", brotli.compress), (b"zstd", zstd.compress), (b"gzip", gzip.compress)],
+)
+def test_compressed_bodies_are_read_only_if_they_are_whole(tmp_path, coding, compress):
+    text = b"<title>Film</title>" + str(list(range(999))).encode()
+    bodies = {"/whole": compress(text), "/decoded": text, "/cut": compress(text)[:-200]}
+    path = tmp_path / "a.warc"
+    path.write_bytes(b"".join(foreign(url, encoded(coding, body)) for url, body in bodies.items()))
+    whole, decoded, cut = scan(path, [])
+    assert read_response(whole).body == read_response(decoded).body == text
+    with pytest.raises(RefusedError, match="broken compression"):
+        read_response(cut)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_a_wacz_gives_the_pages_of_all_its_warcs(warc, tmp_path, method):
+    path = tmp_path / "made" / "films.wacz"
+    path.parent.mkdir()
+    with zipfile.ZipFile(path, "w", method) as package:
+        package.writestr("datapackage.json", "{}")
+        package.write(warc, "archive/a.warc.gz")
+        package.writestr("archive/b.warc", foreign("/b", encoded(b"identity", b"<title>B")))
+        package.writestr("indexes/index.cdx.gz", gzip.compress(b"index"))
+    archive = Archive(path.parent)
+    assert [archive.page(url).title for url in archive.urls()][:2] == ["B", "Film 0"]
+    assert len(archive.urls()) == 6
+    drops, starts = [], range(0, path.stat().st_size, 333)
+    assert [r for at in starts for r in scan(path, drops, at, at + 333)] == list(scan(path, drops))
+    assert drops == []
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(InputError, match="cut-off WACZ"):
+        Archive(path)
+
+
+def test_revisits_with_no_http_block_and_of_other_urls(tmp_path):
+    path = tmp_path / "a.warc"
+    path.write_bytes(
+        foreign("/a", encoded(b"identity", b"<title>A"), Payload_Digest="sha1:A")
+        + foreign("/a", kind="revisit", second=1)
+        + foreign("/b", kind="revisit", second=2, Payload_Digest="sha1:A")
+        + foreign("/c", b"HTTP/1.1 200 OK\r\n\r\n", "revisit", Refers_To_Target_URI=f"{SITE}/a")
+        + foreign("/d", b"HTTP/1.1 301 Moved\r\nLocation: /a\r\n\r\n", "revisit")
+        + foreign("/e", b"HTTP/1.1 206 Part\r\nContent-Range: bytes 0-1/9\r\n\r\n<t")
+    )
+    assert [record.status for record in scan(path, [])] == [200, 304, 304, 304, 301, 206]
+    archive = Archive(path)
+    assert {url[-1]: archive.page(url).title for url in archive.urls()} == dict.fromkeys("abc", "A")
+
+
+def test_erasing_leaves_no_trace_and_the_rest_whole(warc):
+    assert erase(warc.parent, lambda url: url.endswith("/0"), dry_run=True) == 2
+    assert erase(warc.parent, lambda url: url.endswith("/0")) == 2
+    data, drops = warc.read_bytes(), []
+    assert b"Film 0" not in (data if data.startswith(b"WARC") else gzip.decompress(data))
+    assert [record.url[-1] for record in scan(warc, drops)] == [*"1234"]
+    assert drops == []
+
+
+def test_erasing_that_is_killed_harms_nothing_and_is_finished_by_the_next(warc):
+    code = (
+        "import os, pathlib, sys; from artnet.archive.erasing import erase;"
+        "os.fsync = lambda _: os.kill(os.getpid(), 9);"
+        "erase(pathlib.Path(sys.argv[1]), lambda url: url.endswith('/1'))"
+    )
+    before = warc.read_bytes()
+    assert subprocess.run([sys.executable, "-c", code, warc.parent]).returncode == -9
+    assert warc.read_bytes() == before
+    assert erase(warc.parent, lambda url: url.endswith("/1")) == 1
+    assert list(warc.parent.iterdir()) == [warc]
+
+
+def test_a_file_that_a_crawl_is_writing_is_not_replaced_under_it(tmp_path):
+    writer = ArchiveWriter(tmp_path, "Test")
+    writer.add(f"{SITE}/", Answer(200, {}, b"a"))
+    with pytest.raises(ArtNetError, match="still writing"):
+        erase(tmp_path, bool)
+    writer.close()
