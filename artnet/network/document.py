@@ -209,3 +209,21 @@ class Entry:
                 "or holds an alias of itself."
             )
         return Entry(self.document, node, key, self.depth + 1, key_node, self.scope)
+
+
+class Section(dict[str, Entry]):
+    """A mapping's entries, for a file that has no schema, such as the examples to learn from."""
+
+    def one(self, key: str, read: Callable[[Entry], _T], default: _D) -> _T | _D:
+        """Read a key's value. The default serves where it is absent or wrong."""
+        return self[key].attempt(read, default) if key in self else default
+
+    def some(self, key: str, read: Callable[[Entry], _T | None]) -> tuple[_T, ...]:
+        """Read a key that takes one value or a list."""
+        return self[key].each(read) if key in self else ()
+
+    def named(self, key: str, read: Callable[[Entry], _T]) -> tuple[_T, ...]:
+        """Read a key that takes a mapping whose keys are the user's own."""
+        entries: dict[str, Entry] = self.one(key, Entry.pairs, {})
+        values = (entry.attempt(read, None) for entry in entries.values())
+        return tuple(value for value in values if value is not None)
