@@ -1,9 +1,10 @@
-"""A store as the record of a crawl that another project's spider steers."""
+"""Storing items from requests that a spider made itself, outside the frontier."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from artnet.drops import Drop
+from artnet.errors import RefusedError
 from artnet.extraction.statements import Statement
 from artnet.network.model import ENTITY_REVISIT
 from artnet.store import Store, open_store
@@ -17,24 +18,45 @@ _KIND = "item"
 
 
 class ItemWriter:
+    """Keeps items' statements under their URLs. Those of a forgotten URL are left out."""
+
     def __init__(self, store: Store, worker: Worker) -> None:
         self._store = store
         self._worker = worker
+        self._frontier = Frontier(store.db)
 
     def keep(self, url: str, statements: list[Statement], drops: list[Drop]) -> None:
         """Replace what earlier runs said of a URL. This run's items about it add up."""
-        db, worker = self._store.db, self._worker
+        with suppress(RefusedError):
+            self._store.db.write(lambda: self._replace(url, Content(statements, drops=drops)))
+
+    def add(
+        self,
+        url: str,
+        statements: list[Statement],
+        entities: Sequence[tuple[str, str, bool]],
+        drops: Sequence[Drop],
+    ) -> None:
+        """Add to a page of the crawl until its next reading. Keep any other URL's as usual."""
+        db, content = self._store.db, Content(statements, drops=drops, entities=entities)
 
         def write() -> None:
-            earlier = self._store.pages.get(url)
-            content = Content(
-                statements, drops=drops, adds=bool(earlier and earlier.run == worker.run)
-            )
-            lease = Frontier(db).take(worker, FrontierEntry(url, split_origin(url)[0], _KIND))
-            outcome = Outcome("done", None, content, ENTITY_REVISIT, _KIND)
-            Record(db).settle(lease, worker.id, worker.run, outcome)
+            page = self._store.pages.get(url)
+            if page and page.kind:
+                Record(db).add(page.id, page.kind, content)
+            else:
+                self._replace(url, content)
+                db.execute("UPDATE pages SET kind = NULL, due_at = NULL WHERE url = ?", (url,))
 
-        db.write(write)
+        with suppress(RefusedError):
+            db.write(write)
+
+    def _replace(self, url: str, content: Content) -> None:
+        worker, earlier = self._worker, self._store.pages.get(url)
+        content.adds = bool(earlier and earlier.run == worker.run)
+        lease = self._frontier.take(worker, FrontierEntry(url, split_origin(url)[0], _KIND))
+        outcome = Outcome("done", None, content, ENTITY_REVISIT, _KIND)
+        Record(self._store.db).settle(lease, worker.id, worker.run, outcome)
 
 
 @contextmanager

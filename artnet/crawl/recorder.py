@@ -1,45 +1,39 @@
 """One worker's dealings with the store: applying the network, and committing each result."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
 
-from artnet.crawl import results
+from artnet.crawl import commits, results
+from artnet.crawl.commits import FIRST, Commit, Ranker
+from artnet.crawl.item_writer import ItemWriter
 from artnet.crawl.results import SITEMAP, Result
 from artnet.drops import Drop
 from artnet.errors import RefusedError
 from artnet.extraction.extractor import Extractor, digest
 from artnet.extraction.reading import Reading
+from artnet.extraction.statements import Statement
 from artnet.network.model import DAY, Host, Kind
 from artnet.network.router import origin_of
 from artnet.store import Store
 from artnet.store.frontier import Frontier
 from artnet.store.hosts import Plan
-from artnet.store.record import Record
 from artnet.store.runs import Worker
 from artnet.store.values import FrontierEntry, Lease, Outcome
 from artnet.web.traps import Trail
 from artnet.web.urls import split_origin
 
-FIRST = 2.0
-"""The priority of seeds, parts and sitemaps: above any that a strategy gives."""
+__all__ = ["FIRST", "Ranker", "Recorder"]
+
 _PUT_OFF = 30 * DAY
 _REMEMBERED = 30_000
-_SITEMAP_NESTING = 5
-
-
-class Ranker(Protocol):
-    """Whatever orders the frontier by a topic."""
-
-    def visit(self, reading: Reading, urls: Sequence[str]) -> None: ...
-
-    def close(self) -> None: ...
 
 
 class Recorder:
+    """A worker's way into the store. It queues seeds and links, and commits what pages gave."""
+
     def __init__(
         self,
         store: Store,
@@ -53,7 +47,6 @@ class Recorder:
         self.worker = worker
         self.frontier = frontier
         self.ranker = ranker
-        self._record = Record(store.db)
         # The depth of URLs lately seen, which spares the store most of a page's links.
         self._depths: dict[str, int] = {}
 
@@ -110,41 +103,51 @@ class Recorder:
     ) -> list[FrontierEntry]:
         """Record a result, and return the URLs that it brought into or forward in the frontier.
 
-        Given the ``reading`` too, links into traps are refused and the guide ranks the rest.
+        Given the ``reading`` too, links into traps are refused and the ranker ranks the rest.
         """
+        return self._write([self._prepare(lease, result, reading)])
+
+    def add_statements(
+        self,
+        url: str,
+        statements: list[Statement],
+        entities: Sequence[tuple[str, str, bool]] = (),
+        drops: Sequence[Drop] = (),
+    ) -> None:
+        """Add to what a page says, until it is next read. The page need not be in the crawl."""
+        ItemWriter(self.store, self.worker).add(url, statements, entities, drops)
+
+    def _prepare(self, lease: Lease, result: Result, reading: Reading | None) -> Commit:
+        """Do all the computing, so that the transaction only writes."""
         outcome = self._put_off(lease, result.outcome)
+        if outcome is not result.outcome:
+            result = replace(result, outcome=outcome)
         depth, depths = lease.depth + 1, self._depths
         unseen = [c for c in result.candidates if depths.get(c.url, depth + 1) > depth]
+        ranks = None
+        if self.ranker and reading:
+            ranks = self.ranker.prepare(reading, [each.url for each in result.candidates])
+        elif self.ranker and lease.kind == SITEMAP.name and result.candidates:
+            ranks = self.ranker.prepare_sitemap([each.url for each in result.candidates])
+        trail = _trail(lease, result, reading) if reading and unseen else None
+        return Commit(lease, result, unseen, trail, ranks)
 
-        def write() -> tuple[list[FrontierEntry], dict[str, int]]:
-            if not self._record.settle(lease, self.worker.id, self.worker.run, outcome):
-                return [], {}
-            known: dict[str, int] = {}
-            drops: list[Drop] = []
-            if unseen:
-                trail = _trail(lease, result, reading, drops)
-                known = self.frontier.add(unseen, lease.id, depth, trail=trail)
-            self._add_subrequests(lease, result, drops)
-            if result.modified:
-                self.frontier.queue_modified(result.modified, self.worker.run)
-            if drops:
-                self._record.add_drops(lease.id, drops)
-            if self.ranker and reading:
-                self.ranker.visit(reading, [candidate.url for candidate in result.candidates])
-            return [
-                *(result.candidates if self.ranker or result.modified else unseen),
-                *result.subrequests,
-            ], known
-
-        touched, known = self.store.db.write(write)
-        if len(depths) + len(known) > _REMEMBERED:
-            depths.clear()
+    def _write(self, batch: Sequence[Commit]) -> list[FrontierEntry]:
+        written, known = self.store.db.write(
+            lambda: commits.write(batch, self.worker, self.frontier, self.ranker)
+        )
+        if len(self._depths) + len(known) > _REMEMBERED:
+            self._depths.clear()
         if len(known) <= _REMEMBERED:
-            depths.update(known)
+            self._depths.update(known)
+        touched: list[FrontierEntry] = []
+        for _, result, links, *_ in written:
+            touched += result.candidates if self.ranker or result.modified else links
+            touched += result.subrequests
         return touched
 
     def _put_off(self, lease: Lease, outcome: Outcome) -> Outcome:
-        """Spare a page that lacks a required field twice running a request in every run."""
+        """After two misses of a required field, stop refetching the page on every run."""
         incomplete = outcome.state == "failed" and outcome.content
         if not incomplete or lease.state not in ("failed", "skipped"):
             return outcome
@@ -156,20 +159,6 @@ class Recorder:
             self.extractor, host, kind, "skipped", incomplete, outcome.cause
         )
         return replace(skipped, revisit=min(kind.revisit, _PUT_OFF))
-
-    def _add_subrequests(self, lease: Lease, result: Result, drops: list[Drop]) -> None:
-        content = result.outcome.content
-        if lease.state != "new" and content and content.statements is not None:
-            self._record.withdraw_parts(lease, result.subrequests)
-        if not result.subrequests:
-            return
-        nested = lease.trail + "." if lease.kind == SITEMAP.name else ""
-        if len(nested) > _SITEMAP_NESTING:
-            drops.append(Drop("sitemaps nested too deeply", lease.url))
-        else:
-            self.frontier.add(
-                result.subrequests, lease.id, lease.depth, trail=lambda _: nested, priority=FIRST
-            )
 
     def _fingerprints(self, host: Host) -> tuple[str, str]:
         kinds = [*host.entities, *host.sources, *host.parts]
@@ -195,21 +184,7 @@ class Recorder:
                 self.frontier.add(candidates, page.id, page.depth + 1)
 
 
-def _trail(
-    lease: Lease, result: Result, reading: Reading | None, drops: list[Drop]
-) -> Callable[[str], str | None]:
-    """Return what judges a page's new links: the note for each, or None for one into a trap."""
-    if reading is None:
-        return lambda _: ""
+def _trail(lease: Lease, result: Result, reading: Reading) -> Trail:
     productive = any(c.kind not in (lease.kind, "source") for c in result.candidates)
-    described = reading.kind.role == "entity" and bool(reading.facts)
-    trail = Trail(reading.page, lease.trail, productive, described)
-
-    def judge(url: str) -> str | None:
-        try:
-            return trail.to(url)
-        except RefusedError as error:
-            drops.append(Drop(error.reason, error.detail))
-            return None
-
-    return judge
+    described = bool(reading.records) or (reading.kind.role == "entity" and bool(reading.facts))
+    return Trail(reading.page, lease.trail, productive, described)

@@ -36,10 +36,10 @@ def of_reading(extractor: Extractor, reading: Reading) -> Result:
     """Return the result of a page that was read."""
     kind, drops = reading.kind, list(reading.drops)
     links = [(link.url, link.anchor) for link in reading.links]
-    content = Content(None, links, filled=reading.filled, drops=drops)
+    content = Content(None, links, filled=reading.filled, drops=drops, fills=reading.fills)
     parts = []
     if reading.indexed or reading.noindex:
-        content.statements = reading.statements
+        content.statements, content.entities = reading.statements, reading.entities
         content.etag, content.last_modified = _validators(reading.page.headers)
         if kind.role == "entity" and reading.url != reading.address:
             content.alias = reading.url

@@ -6,8 +6,11 @@ from typing import Self
 
 from artnet.errors import ArtNetError, InputError
 from artnet.store.database import Database
+from artnet.store.entities import Entities
 from artnet.store.graph import Graph
+from artnet.store.held_changes import HeldChanges
 from artnet.store.hosts import Hosts
+from artnet.store.migration import FORMAT, upgrade
 from artnet.store.pages import Pages
 from artnet.store.ranking import Ranking
 from artnet.store.reports import Reports
@@ -15,7 +18,7 @@ from artnet.store.sqlite import Sqlite
 from artnet.store.state import Values
 from artnet.text import without_passwords
 
-FORMAT = 1
+__all__ = ["FORMAT", "Store", "open_store"]
 
 
 class Store:
@@ -24,7 +27,9 @@ class Store:
     def __init__(self, db: Database) -> None:
         self.db = db
         self.name = db.name
+        self.entities = Entities(db)
         self.graph = Graph(db)
+        self.held = HeldChanges(db)
         self.hosts = Hosts(db)
         self.pages = Pages(db)
         self.ranking = Ranking(db)
@@ -47,14 +52,15 @@ class Store:
 
 
 def open_store(location: str | Path, *, create: bool = False) -> Store:
-    """Open the store at a path or a ``postgresql://`` URL."""
+    """Open the store at a path or a ``postgresql://`` URL, and migrate it if it is older."""
     store = Store(_connect(str(location), create))
     try:
         if not store.db.tables():
             if not create:
                 raise InputError(f"{store.name} holds no store yet. Make one with `artnet crawl`.")
             store.db.create(lambda: _populate(store))
-        _check_format(store)
+        if _format(store) < FORMAT:
+            upgrade(store.db, writing=create)
     except BaseException:
         store.close()
         raise
@@ -83,7 +89,7 @@ def _populate(store: Store) -> None:
     store.state.set("identity", uuid.uuid4().hex)
 
 
-def _check_format(store: Store) -> None:
+def _format(store: Store) -> int:
     found = store.state.get("format") if {"state", "clock"} <= store.db.tables() else None
     if not isinstance(found, int):
         raise InputError(f"{store.name} is not an ArtNet store. It was left as it is.")
@@ -92,3 +98,4 @@ def _check_format(store: Store) -> None:
             f"{store.name} has format {found}, and this ArtNet reads up to format {FORMAT}. "
             "Upgrade ArtNet. The store was left as it is."
         )
+    return found

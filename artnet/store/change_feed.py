@@ -27,8 +27,8 @@ class ChangeFeed(Section):
     def statements(
         self, pages: Sequence[int], predicates: Sequence[str]
     ) -> Iterator[tuple[int, str, str, str, int]]:
-        """Yield page, subject, predicate, object and standing, with no alias rewritten."""
-        sql = f"""SELECT page, subject, predicate, object, standing FROM triples
+        """Yield page, subject, predicate, object and precedence, with no alias rewritten."""
+        sql = f"""SELECT page, subject, predicate, object, precedence FROM triples
             WHERE removed IS NULL AND predicate IN ({marks(predicates)}) AND page IN ({{}})"""
         return self.db.among(sql, pages, *predicates)
 

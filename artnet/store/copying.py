@@ -4,7 +4,7 @@ from itertools import islice
 
 from artnet.errors import ArtNetError, InputError
 from artnet.store import Store
-from artnet.store.database import lock, marks
+from artnet.store.database import marks
 
 _UNCOPIED = {"workers"}
 
@@ -16,7 +16,7 @@ def copy(source: Store, target: Store) -> None:
         raise InputError(f"{target.name} is the store itself. Name another to copy it to.")
 
     def write() -> None:
-        lock(target.db)
+        target.db.lock()
         if target.db.rows("SELECT 1 FROM pages LIMIT 1"):
             raise InputError(f"{target.name} already holds a crawl. Copy to a new store.")
         revision = source.graph.revision()

@@ -1,21 +1,77 @@
 """The frontier: URLs come in once each, and leave under a lease."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from artnet.store.database import Database, Row, Section, atomic, lock
+from artnet.errors import RefusedError
+from artnet.store.database import Database, Section, atomic
+from artnet.store.forgotten import FORGOTTEN, Forgotten
 from artnet.store.hosts import Hosts
 from artnet.store.pages import Pages
 from artnet.store.ranking import WAITING
 from artnet.store.runs import Worker
-from artnet.store.values import FrontierEntry, Lease
+from artnet.store.values import LEASE_COLUMNS, FrontierEntry, Lease
 
-_LEASE = ", ".join(Lease._fields)
 _UNLIMITED = 2**31
 
 
+class Discovery(NamedTuple):
+    """URLs that were found together."""
+
+    entries: Sequence[FrontierEntry]
+    parent: int | None
+    depth: int
+    trail: Callable[[str], str | None] = lambda _: ""
+    """Gives what to keep with a new URL, or None to refuse it."""
+    priority: float = 0.0
+    chain: tuple[int | None, int | None] = (None, None)
+    """For a page that ``next`` leads to: the id of the chain's first page, and the pass."""
+
+
+class _Queued(NamedTuple):
+    """The columns that a page gets when it is queued."""
+
+    host: Any
+    kind: str
+    about: str | None
+    parent: int | None
+    depth: int
+    trail: str
+    priority: float
+    linked_as: str | None
+    chain: int | None
+    chain_pass: int | None
+    url: str
+
+
+@dataclass
+class Additions:
+    """What some discoveries change in the frontier."""
+
+    depths: dict[str, int] = field(default_factory=dict)
+    """The depth of each URL that is known once they are written."""
+    new: dict[str, _Queued] = field(default_factory=dict)
+    revived: dict[int, _Queued] = field(default_factory=dict)
+    """Pages that had left the crawl, or that have become parts."""
+    closer: dict[int, tuple[int | None, int]] = field(default_factory=dict)
+    """The new parent and depth of pages to which a shorter way was found."""
+    forgotten: list[tuple[int | None, str]] = field(default_factory=list)
+    """The parent and URL of those that may not be fetched again."""
+
+    @property
+    def changed(self) -> list[int]:
+        """The ids of the existing pages that change."""
+        return [*self.revived, *self.closer]
+
+
 class Frontier(Section):
-    """``depth`` and ``threshold`` keep pages waiting that are too deep or score too low."""
+    """The pages that wait to be fetched.
+
+    ``depth`` and ``threshold`` keep pages waiting that are too deep or score too low.
+    """
 
     def __init__(self, db: Database, depth: int | None = None, threshold: float | None = None):
         super().__init__(db)
@@ -27,6 +83,10 @@ class Frontier(Section):
             float("-inf") if threshold is None else threshold,
         )
 
+    @cached_property
+    def forgotten(self) -> Forgotten:
+        return Forgotten(self.db)
+
     @atomic
     def add(
         self,
@@ -37,50 +97,76 @@ class Frontier(Section):
         trail: Callable[[str], str | None] = lambda _: "",
         priority: float = 0.0,
     ) -> dict[str, int]:
-        """Queue the URLs that are new. Return the depth of every URL that is now known.
+        """Queue the URLs that are new. Return the depth of every URL that is now known."""
+        additions = self.plan([Discovery(candidates, parent, depth, trail, priority)])
+        self.db.lock_rows(additions.changed)
+        self.insert(additions)
+        self.update(additions)
+        return additions.depths
 
-        ``trail`` gives what to keep with a new URL, or None to refuse it.
-        """
-        lock(self.db)
-        sql = "SELECT url, depth, id, kind, about FROM pages WHERE url IN ({})"
-        known = {row[0]: row for row in self.db.among(sql, [c.url for c in candidates])}
-        depths = {}
-        rows: list[Row] = []
-        revived: list[Row] = []
-        for candidate in candidates:
-            url = candidate.url
-            if url in depths:
-                continue
-            row = known.get(url)
-            if row is not None and row[3] is not None and (row[4] or not candidate.about):
-                if depth < row[1]:
-                    self._bring_closer(row[2], parent, depth)
-                depths[url] = min(depth, row[1])
-            elif (inherited := trail(url)) is not None:
-                host = self._hosts.id(candidate.origin)
-                values = (host, candidate.kind, candidate.about, parent, depth, inherited, priority)
-                (rows if row is None else revived).append((*values, url))
-                depths[url] = depth
-        if rows:
+    def plan(self, discoveries: Sequence[Discovery]) -> Additions:
+        """Work out, in a transaction, what :meth:`insert` and :meth:`update` are to write."""
+        urls = list({entry.url for each in discoveries for entry in each.entries})
+        sql = "SELECT url, id, depth, kind, about FROM pages WHERE url IN ({})"
+        ids, plan = {}, Additions()
+        active: dict[str, str | None] = {}  # The pages of the crawl, each with its `about`.
+        for url, page, depth, kind, about in self.db.among(sql, urls):
+            ids[url] = page
+            if kind is not None:
+                plan.depths[url], active[url] = depth, about
+        for entries, parent, depth, trail, priority, chain in discoveries:
+            for url, origin, kind, about, linked_as in entries:
+                if url in active and (active[url] or not about):
+                    if depth < plan.depths[url]:
+                        plan.depths[url] = depth
+                        if url in plan.new:
+                            plan.new[url] = plan.new[url]._replace(parent=parent, depth=depth)
+                        else:
+                            plan.closer[ids[url]] = parent, depth
+                elif url in self.forgotten:
+                    plan.forgotten.append((parent, url))
+                elif (inherited := trail(url)) is not None:
+                    place = (parent, depth, inherited, priority, linked_as)
+                    row = _Queued(origin, kind, about, *place, *chain, url)
+                    plan.depths[url], active[url] = depth, about
+                    if url in ids:
+                        plan.revived[ids[url]] = row
+                    else:
+                        plan.new[url] = row
+        if plan.closer and self._limited:
+            self.db.lock()  # The shorter way spreads to any number of pages.
+        hosts = self._hosts.ids({row.host for row in (*plan.new.values(), *plan.revived.values())})
+        plan.new = {url: _Queued(hosts[row[0]], *row[1:]) for url, row in plan.new.items()}
+        plan.revived = {n: _Queued(hosts[row[0]], *row[1:]) for n, row in plan.revived.items()}
+        return plan
+
+    def insert(self, plan: Additions) -> None:
+        """Add the new pages. Lock the rows in ``plan.changed`` first."""
+        if plan.new:
+            self.db.insert_pages(_Queued._fields, list(plan.new.values()))
+        if plan.new and self._limited and self.db.shared:
+            # Another worker may have added one of them meanwhile, by a longer way.
+            rows = self.db.among("SELECT url, depth FROM pages WHERE url IN ({})", list(plan.new))
+            if any(depth > plan.depths[url] for url, depth in rows):
+                self.db.lock()
+
+    def update(self, plan: Additions) -> None:
+        """Change the existing pages, once the links of those just read are written."""
+        if plan.revived:
             self.db.many(
-                "INSERT INTO pages (host, kind, about, parent, depth, trail, priority, url) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                rows,
+                f"UPDATE pages SET {', '.join(f'{name} = ?' for name in _Queued._fields[:-1])}, "
+                "queued = 1, state = CASE state WHEN 'removed' THEN 'new' ELSE state END "
+                "WHERE id = ? AND (kind IS NULL OR (about IS NULL AND ?))",
+                [(*row[:-1], page, bool(row.about)) for page, row in plan.revived.items()],
             )
-        if revived:
-            self.db.many(
-                "UPDATE pages SET host = ?, kind = ?, about = ?, parent = ?, depth = ?, trail = ?, "
-                "priority = ?, queued = 1, state = CASE state WHEN 'removed' THEN 'new' ELSE state "
-                "END WHERE url = ?",
-                revived,
-            )
-        return depths
+        if plan.closer:
+            self._bring_closer((page, *place) for page, place in plan.closer.items())
 
     @atomic
     def lease(self, worker: Worker, host: int, kind: str, *, charged: bool = True) -> Lease | None:
         """Take a host's first page of a kind, if there is one and the budget allows."""
         row = self.db.rows(
-            f"SELECT {_LEASE} FROM pages WHERE {self._eligible} "
+            f"SELECT {LEASE_COLUMNS} FROM pages WHERE {self._eligible} "
             f"ORDER BY priority DESC, depth, id LIMIT 1 {self.db.skip_locked}",
             (host, kind, *self._bounds),
         )
@@ -93,7 +179,7 @@ class Frontier(Section):
         ):
             return None
         sql = "UPDATE pages SET worker = ?, charged = ? WHERE id = ?"
-        self.db.rows(sql, (worker.id, int(charged), row[0][0]))
+        self.db.execute(sql, (worker.id, int(charged), row[0][0]))
         return Lease._make(row[0])
 
     @atomic
@@ -104,17 +190,25 @@ class Frontier(Section):
         rows = self.db.rows(
             "UPDATE pages SET worker = ?, queued = 1 "
             f"WHERE url = ? AND worker IS NULL AND (queued = 1 OR state = 'alias') "
-            f"RETURNING {_LEASE}",
+            f"RETURNING {LEASE_COLUMNS}",
             (worker.id, target.url),
         )
         return Lease._make(rows[0]) if rows else None
 
     @atomic
     def take(self, worker: Worker, page: FrontierEntry) -> Lease:
-        """Lease a page that was fetched by other means, whatever its state."""
-        self.add([page], None, 0)
-        sql = f"UPDATE pages SET worker = ? WHERE url = ? RETURNING {_LEASE}"
-        return Lease._make(self.db.rows(sql, (worker.id, page.url))[0])
+        """Lease a page that was fetched by other means, whatever its state.
+
+        Raise RefusedError for one that was forgotten.
+        """
+        if page.url not in self.add([page], None, 0):
+            raise RefusedError(FORGOTTEN, page.url)
+        sql = f"UPDATE pages SET worker = ? WHERE url = ? {{}} RETURNING {LEASE_COLUMNS}"
+        rows = self.db.rows(sql.format("AND worker IS NULL"), (worker.id, page.url))
+        if not rows:
+            self.db.lock()
+            rows = self.db.rows(sql.format(""), (worker.id, page.url))
+        return Lease._make(rows[0])
 
     def first_priority(self, host: int, kind: str) -> float | None:
         """Return the priority of a host's first page of a kind, or None if none can be leased."""
@@ -130,7 +224,6 @@ class Frontier(Section):
             self.db.rows(f"SELECT 1 FROM pages WHERE {WAITING} AND host = ? LIMIT 1", (host,))
         )
 
-    @atomic
     def queue_due(self, host: int, *, afresh: bool = False) -> bool:
         """Queue a host's pages that have fallen due, and return whether there were any.
 
@@ -141,11 +234,11 @@ class Frontier(Section):
         values = (host, self.db.now())
         if not self.db.rows(f"SELECT 1 FROM pages WHERE {due} LIMIT 1", values):
             return False
-        lock(self.db)
         # Pages that failed go last, so that a run of them cannot keep the others waiting for ever.
         self.db.rows(
             "UPDATE pages SET queued = 1, due_at = NULL, priority = CASE WHEN state = 'failed' "
-            f"AND priority = 0 THEN -1 ELSE priority END WHERE {due}",
+            f"AND priority = 0 THEN -1 ELSE priority END "
+            f"WHERE id IN (SELECT id FROM pages WHERE {due} {self.db.skip_locked})",
             values,
         )
         return True
@@ -165,16 +258,16 @@ class Frontier(Section):
             [(url, time, run or 0) for url, time in modified.items()],
         )
 
-    def _bring_closer(self, page: int, parent: int | None, depth: int) -> None:
-        """Note a shorter way to a page. Under a depth limit, that brings its links closer too."""
-        pending = deque([(page, parent, depth)])
+    def _bring_closer(self, places: Iterable[tuple[int, int | None, int]]) -> None:
+        """Note shorter ways to pages. Under a depth limit, that brings their links closer too."""
+        move = "UPDATE pages SET depth = ?, parent = ? WHERE id = ? AND depth > ?"
+        if not self._limited:
+            self.db.many(move, [(depth, parent, page, depth) for page, parent, depth in places])
+            return
+        pending = deque(places)
         while pending:
             page, parent, depth = pending.popleft()
-            sql = (
-                "UPDATE pages SET depth = ?, parent = ? WHERE id = ? AND depth > ? RETURNING alias"
-            )
-            rows = self.db.rows(sql, (depth, parent, page, depth))
-            if rows and self._limited:
+            if rows := self.db.rows(f"{move} RETURNING alias", (depth, parent, page, depth)):
                 sql = "SELECT id FROM pages WHERE depth > ? AND url IN ({})"
                 urls = [url for url, _ in Pages(self.db).links(page)]
                 for targets, hops in (([rows[0][0]], depth), (urls, depth + 1)):

@@ -1,12 +1,11 @@
 """Hosts: whose turn it is to ask one, and changing all of its pages at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from artnet.errors import ArtNetError
-from artnet.store import aliases
-from artnet.store.database import Section, atomic, lock, next_revision
-from artnet.store.runs import LEASE_SECONDS
+from artnet.store.aliases import AliasUpdate, Pointer
+from artnet.store.database import Section, atomic, next_revision
+from artnet.store.runs import Runs
 
 
 class Plan(NamedTuple):
@@ -18,14 +17,26 @@ class Plan(NamedTuple):
 
 
 class Hosts(Section):
+    """The hosts of the store. A host's turn and rest hold for all workers."""
+
     def id(self, origin: str) -> int:
         """Return a host's id, adding the host if it is new."""
-        find = "SELECT id FROM hosts WHERE origin = ?"
-        if (found := self.db.value(find, (origin,))) is None:
-            add = "INSERT INTO hosts (origin) VALUES (?) ON CONFLICT (origin) DO NOTHING"
-            self.db.write(lambda: self.db.rows(add, (origin,)))
-            found = self.db.value(find, (origin,))
-        return int(found)
+        return self.ids([origin])[origin]
+
+    def ids(self, origins: Collection[str]) -> dict[str, int]:
+        """Return the ids of hosts, adding those that are new."""
+        find = "SELECT origin, id FROM hosts WHERE origin IN ({})"
+        found: dict[str, int] = dict(self.db.among(find, list(origins)))
+        if new := sorted(origin for origin in origins if origin not in found):
+
+            def add() -> None:
+                self.db.lock()
+                sql = "INSERT INTO hosts (origin) VALUES (?) ON CONFLICT (origin) DO NOTHING"
+                self.db.many(sql, [(origin,) for origin in new])
+
+            self.db.write(add)
+            found.update(self.db.among(find, new))
+        return found
 
     def origins(self, after: int = 0) -> dict[int, str]:
         """Return the hosts by their ids; all, or those added after one."""
@@ -37,7 +48,6 @@ class Hosts(Section):
         ready_at: float = self.db.value("SELECT ready_at FROM hosts WHERE id = ?", (host,))
         return max(0.0, ready_at - self.db.now())
 
-    @atomic
     def take_turn(self, host: int, worker: int, delay: float, *, alone: bool) -> bool:
         """Claim a host's next request. If ``alone``, no one else gets one until :meth:`rest`."""
         now = self.db.now()
@@ -53,7 +63,7 @@ class Hosts(Section):
     def rest(self, host: int, worker: int, seconds: float) -> None:
         """End a worker's turn, and let no one ask the host for so long."""
         until = self.db.now() + seconds
-        self.db.rows(
+        self.db.execute(
             "UPDATE hosts SET ready_at = CASE WHEN ready_at < ? THEN ? ELSE ready_at END, "
             "worker = NULLIF(worker, ?) WHERE id = ?",
             (until, until, worker, host),
@@ -86,32 +96,32 @@ class Hosts(Section):
     @atomic
     def reset(self, host: int) -> None:
         """Have the next crawl read all of a host's pages again. Their triples stay until then."""
-        self._lock_out_crawls()
+        Runs(self.db).lock_out_crawls()
         self.db.rows(
-            "UPDATE pages SET queued = 1, due_at = NULL, etag = NULL, last_modified = NULL "
-            "WHERE host = ? AND kind IS NOT NULL",
+            "UPDATE pages SET queued = 1, due_at = NULL, etag = NULL, last_modified = NULL, "
+            "crashes = 0 WHERE host = ? AND kind IS NOT NULL",
             (host,),
         )
-        self.db.rows("DELETE FROM streaks WHERE host = ?", (host,))
         self.db.rows("UPDATE hosts SET stopped = NULL, ready_at = 0 WHERE id = ?", (host,))
 
     @atomic
     def remove(self, host: int) -> None:
         """Forget a host. Only the history of its triples stays, so that changes can be exported."""
-        revision = self._lock_out_crawls()
+        Runs(self.db).lock_out_crawls()
+        revision = next_revision(self.db)
         own = "page IN (SELECT id FROM pages WHERE host = ?)"
-        self.db.rows(
-            f"UPDATE triples SET removed = ? WHERE removed IS NULL AND {own}", (revision, host)
-        )
-        for table in ("links", "texts", "drops"):
+        for table in ("triples", "entities"):
+            sql = f"UPDATE {table} SET removed = ? WHERE removed IS NULL AND {own}"
+            self.db.rows(sql, (revision, host))
+        for table in ("links", "texts", "drops", "held_changes"):
             self.db.rows(f"DELETE FROM {table} WHERE {own}", (host,))
         sql = "UPDATE pages SET alias = NULL WHERE host = ? AND alias IS NOT NULL RETURNING url"
-        for (url,) in self.db.rows(sql, (host,)):
-            aliases.refresh(self.db, url, revision)
+        ended = {url: Pointer(None, False) for (url,) in self.db.rows(sql, (host,))}
+        AliasUpdate(self.db, ended).write(revision)
         self.db.rows("DELETE FROM pages WHERE host = ? AND revision IS NULL", (host,))
         cleared = (
             "kind cause run fetched_at due_at etag last_modified fingerprint title "
-            "relevance notes filled"
+            "relevance notes filled fills signature heading chain chain_pass"
         )
         self.db.rows(
             "UPDATE pages SET state = 'removed', host = 0, queued = 0, worker = NULL, "
@@ -119,21 +129,14 @@ class Hosts(Section):
             "revision = ? WHERE host = ?",
             (revision, host),
         )
-        self.db.rows("DELETE FROM streaks WHERE host = ?", (host,))
+        self.db.rows("DELETE FROM field_statistics WHERE host = ?", (host,))
         self.db.rows("DELETE FROM hosts WHERE id = ?", (host,))
-
-    def _lock_out_crawls(self) -> int:
-        revision = next_revision(self.db)
-        alive = self.db.now() - LEASE_SECONDS
-        if self.db.shared and self.db.rows("SELECT 1 FROM workers WHERE seen_at > ?", (alive,)):
-            raise ArtNetError(f"A crawl is using {self.db.name}. Stop it first.")
-        return revision
 
     @atomic
     def _replan_some(
         self, host: int, plan: Callable[[str, str | None], Plan | None], after: int
     ) -> int:
-        lock(self.db)
+        self.db.lock()
         rows = self.db.rows(
             "SELECT id, url, kind, state, queued, fetched_at, fingerprint FROM pages "
             "WHERE host + 0 = ? AND id > ? ORDER BY id LIMIT 2000",
@@ -144,9 +147,14 @@ class Hosts(Section):
             now = plan(url, kind)
             if now is None:
                 changes.append((None, 0, None, page))
-            elif queued or state == "failed" or (now.fingerprint != fingerprint) or not fetched_at:
+            elif queued or state == "failed" or not fetched_at or _differ(now, fingerprint):
                 changes.append((now.kind, 1, None, page))
             else:
                 changes.append((now.kind, 0, fetched_at + now.revisit, page))
         self.db.many("UPDATE pages SET kind = ?, queued = ?, due_at = ? WHERE id = ?", changes)
         return int(rows[-1][0]) if rows else 0
+
+
+def _differ(plan: Plan, fingerprint: str | None) -> bool:
+    """What follows ``@`` is the version of extraction, which waits for the page's next revisit."""
+    return plan.fingerprint.partition("@")[0] != (fingerprint or "").partition("@")[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from artnet.extraction.statements import Statement
 from artnet.store.database import Section
 from artnet.store.values import PageRecord
 
@@ -9,10 +10,13 @@ _SELECT = """
     SELECT id, url, COALESCE(about, alias, url), kind, state, cause, title, relevance, depth,
         parent, priority, notes, run, fetched_at, revision
     FROM pages"""
+_STATEMENT = ", ".join(Statement._fields)
 _READ = "fetched_at IS NOT NULL AND state IN ('done', 'failed') AND COALESCE(kind, '') <> 'sitemap'"
 
 
 class Pages(Section):
+    """Reads pages, with their texts, links and statements."""
+
     def get(self, url: str) -> PageRecord | None:
         """Return the page with this normalised URL."""
         return next(map(PageRecord._make, self.db.rows(f"{_SELECT} WHERE url = ?", (url,))), None)
@@ -38,6 +42,16 @@ class Pages(Section):
                 break
             page = route[rows[0][0]] = PageRecord._make(rows[0])
         return list(reversed(route.values()))
+
+    def statements(self, page: int) -> list[Statement]:
+        """Return what a page says now, with no alias rewritten."""
+        sql = f"SELECT {_STATEMENT} FROM triples WHERE page = ? AND removed IS NULL ORDER BY id"
+        return list(map(Statement._make, self.db.rows(sql, (page,))))
+
+    def history(self, page: int) -> list[tuple[Statement, int, int | None]]:
+        """Return all that a page has said, with the revisions that added and removed it."""
+        sql = f"SELECT {_STATEMENT}, added, removed FROM triples WHERE page = ? ORDER BY id"
+        return [(Statement._make(r[:-2]), r[-2], r[-1]) for r in self.db.rows(sql, (page,))]
 
     def text(self, page: int) -> str | None:
         """Return a page's text, if the crawl kept it."""

@@ -14,7 +14,7 @@ class Provisional(Section):
             SELECT COALESCE(a.entity, t.subject), t.predicate, p.url
             FROM triples t JOIN pages p ON p.id = t.page
             LEFT JOIN aliases a ON a.address = t.subject AND a.removed IS NULL
-            WHERE t.standing = {Precedence.PROVISIONAL:d}
+            WHERE t.precedence IN ({Precedence.PROVISIONAL:d}, {Precedence.RECORD:d})
             AND t.predicate IN ({marks(predicates)})"""
         rows = self.db.stream(sql, predicates) if pairs else ()
         return {url for subject, predicate, url in rows if (subject, predicate) in pairs}

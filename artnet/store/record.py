@@ -1,150 +1,105 @@
-"""Writing down how a visit ended. A page's state, links and triples change together."""
+"""Ending a lease, and the other ways in which what a page says can change."""
 
-import json
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from artnet.drops import Drop
-from artnet.extraction.statements import Statement
-from artnet.store import aliases
-from artnet.store.database import Section, atomic, next_revision
-from artnet.store.values import Content, FrontierEntry, Lease, Outcome
-from artnet.text import printable, without_passwords
+from artnet.store.database import Section, atomic
+from artnet.store.held_changes import HeldChanges
+from artnet.store.page_update import PageUpdate, Statements, add_drops, content_columns
+from artnet.store.values import LEASE_COLUMNS, Content, FrontierEntry, Lease, Outcome
 
-_EXAMPLES = 3
-"""How many different texts are kept for each reason on a page. The rest are only counted."""
+
+class Leased(NamedTuple):
+    """What may have changed in a page's row since it was leased."""
+
+    depth: int
+    has_content: bool
 
 
 class Record(Section):
+    """Changes what single pages say. A crawl's batches use :class:`PageUpdate` themselves."""
+
     @atomic
     def settle(self, lease: Lease, worker: int, run: int, outcome: Outcome) -> bool:
         """End a lease. Return False, having changed nothing, if the worker no longer holds it."""
-        revision = next_revision(self.db)
-        now = revision / 1e6
-        confirmed = outcome.state != "failed" and outcome.fingerprint is not None
-        if not self.db.rows(
-            "UPDATE pages SET queued = 0, worker = NULL, charged = 0, state = ?, cause = ?, "
-            "run = ?, due_at = ?, fetched_at = COALESCE(?, fetched_at), "
-            "fingerprint = COALESCE(?, fingerprint) WHERE id = ? AND worker = ? RETURNING id",
-            (
-                outcome.state,
-                outcome.cause and _shown(outcome.cause),
-                run,
-                now + outcome.revisit,
-                now if confirmed else None,
-                outcome.fingerprint if confirmed else None,
-                lease.id,
-                worker,
-            ),
-        ):
-            return False
-        if outcome.content is not None:
-            self._replace(lease, outcome.content, revision)
-        return True
+        leased = self.leased(worker, [lease.id])
+        if leased:
+            known = [lease.id] if leased[lease.id].has_content else []
+            update = PageUpdate(self.db, [(lease, outcome)], known)
+            self.db.lock_rows([lease.id])
+            update.write(run, self.db.next_revision())
+            update.count_fills()
+        return bool(leased)
 
-    def withdraw_parts(self, entity: Lease, kept: Sequence[FrontierEntry]) -> None:
-        """Withdraw what an entity's parts said, but for those that its page still names."""
-        sql = f"SELECT {', '.join(Lease._fields)} FROM pages WHERE about IS NOT NULL"
-        rows = self.db.rows(f"{sql} AND parent = ? AND kind IS NOT NULL", (entity.id,))
-        for part in map(Lease._make, rows):
-            if (part.url, part.about) not in {(each.url, each.about) for each in kept}:
-                self._replace(part, Content(), next_revision(self.db))
-                self.db.rows(
-                    "UPDATE pages SET kind = NULL, state = 'gone', queued = 0, worker = NULL, "
-                    "due_at = NULL WHERE id = ?",
-                    (part.id,),
-                )
+    def leased(self, worker: int, pages: Sequence[int]) -> dict[int, Leased]:
+        """Return those of the pages that a worker holds. It keeps them until the transaction ends.
 
-    def _replace(self, lease: Lease, content: Content, revision: int) -> None:
-        if lease.state != "new":
-            for table in ("links", "drops"):
-                self.db.rows(f"DELETE FROM {table} WHERE page = ?", (lease.id,))
-        if content.links:
-            targets = printable("\n".join(map("\t".join, content.links)))
-            self.db.rows("INSERT INTO links VALUES (?, ?)", (lease.id, targets))
-        self.add_drops(lease.id, content.drops)
-        if content.filled or lease.filled:
-            self._count_fills(lease, content.filled)
-        if content.statements is None:
-            # The validators are those of an earlier page, which a 304 must not vouch for.
-            sql = "UPDATE pages SET etag = NULL, last_modified = NULL WHERE id = ?"
-            self.db.rows(sql, (lease.id,))
+        That is because only a writer with the whole store's lock takes a lease away.
+        """
+        sql = (
+            "SELECT id, depth, state <> 'new' OR revision IS NOT NULL FROM pages "
+            "WHERE worker + 0 = ? AND id IN ({})"
+        )
+        return {row[0]: Leased(*row[1:]) for row in self.db.among(sql, pages, worker)}
+
+    @atomic
+    def add(self, page: int, kind: str, content: Content) -> None:
+        """Add statements, entities and drops to a page's, until it is next read."""
+        self.db.lock_rows([page])
+        statements, revision = Statements(self.db, [page]), self.db.next_revision()
+        statements.write([(page, kind, replace(content, adds=True))], revision)
+        add_drops(self.db, {page: content.drops})
+        self.db.execute("UPDATE pages SET revision = ? WHERE id = ?", (revision, page))
+
+    @atomic
+    def accept(self, page: int) -> None:
+        """Record the change that was held back for a page, and have the next crawl read it.
+
+        That reading follows the page's new links.
+        """
+        self.db.lock()
+        if outcome := HeldChanges(self.db).proposal(page):
+            sql = f"SELECT {LEASE_COLUMNS}, run FROM pages WHERE id = ?"
+            *columns, run = self.db.rows(sql, (page,))[0]
+            lease = Lease._make(columns)
+            update = PageUpdate(self.db, [(lease, outcome)], [page])
+            update.write(run, self.db.next_revision())
+            if lease.kind is not None:
+                update.count_fills()
+            if outcome.state != "done":
+                self.withdraw(self.stale_parts({page: ()}))
+            self.db.execute("DELETE FROM held_changes WHERE page = ?", (page,))
+            self.db.execute(
+                "UPDATE pages SET due_at = ?, etag = NULL, last_modified = NULL "
+                "WHERE id = ? AND kind IS NOT NULL",
+                (self.db.now(), page),
+            )
+
+    def stale_parts(self, kept: Mapping[int, Sequence[FrontierEntry]]) -> list[int]:
+        """Return the parts of some pages, by id, other than those that each still names."""
+        named = {(page, part.url, part.about) for page, parts in kept.items() for part in parts}
+        sql = (
+            "SELECT id, parent, url, about FROM pages "
+            "WHERE about IS NOT NULL AND kind IS NOT NULL AND chain IS NULL AND parent IN ({})"
+        )
+        return [row[0] for row in self.db.among(sql, list(kept)) if row[1:] not in named]
+
+    @atomic
+    def withdraw(self, pages: Sequence[int]) -> None:
+        """Withdraw what pages said, and take them out of the crawl until a link finds them."""
+        if not pages:
             return
-        self._replace_triples(lease, content.statements, revision, content.adds)
-        if lease.state != "new":
-            self.db.rows("DELETE FROM texts WHERE page = ?", (lease.id,))
-        if content.text:
-            self.db.rows("INSERT INTO texts VALUES (?, ?)", (lease.id, printable(content.text)))
-        self.db.rows(
-            "UPDATE pages SET title = ?, relevance = ?, etag = ?, last_modified = ?, revision = ? "
-            "WHERE id = ?",
-            (
-                content.title and printable(content.title),
-                content.relevance,
-                content.etag,
-                content.last_modified,
-                revision,
-                lease.id,
-            ),
+        self.db.lock()
+        rows = self.db.among(f"SELECT {LEASE_COLUMNS} FROM pages WHERE id IN ({{}})", pages)
+        visits = [(Lease._make(row), Outcome("gone", None, Content())) for row in rows]
+        revision = self.db.next_revision()
+        PageUpdate(self.db, visits, set(pages)).write_contents(revision)
+        self.db.execute_among("DELETE FROM held_changes WHERE page IN ({})", pages)
+        columns = content_columns(Content(), revision)
+        self.db.execute_among(
+            f"UPDATE pages SET {', '.join(f'{name} = ?' for name in columns)}, kind = NULL, "
+            "state = 'gone', queued = 0, worker = NULL, due_at = NULL WHERE id IN ({})",
+            pages,
+            *columns.values(),
         )
-        if content.alias != lease.alias:
-            self.db.rows("UPDATE pages SET alias = ? WHERE id = ?", (content.alias, lease.id))
-            aliases.refresh(self.db, lease.url, revision)
-
-    def add_drops(self, page: int, drops: Sequence[Drop]) -> None:
-        """Count what a page left out, with the first few examples of each reason."""
-        examples: dict[str, Counter[str]] = {}
-        for reason, detail in drops:
-            counts = examples.setdefault(reason, Counter())
-            known = detail in counts or len(counts) < _EXAMPLES
-            counts[detail if known else next(iter(counts))] += 1
-        self.db.many(
-            "INSERT INTO drops VALUES (?, ?, ?, ?)",
-            [
-                (page, _shown(reason), _shown(detail), count)
-                for reason, counts in examples.items()
-                for detail, count in counts.items()
-            ],
-        )
-
-    def _replace_triples(
-        self, lease: Lease, new: Collection[Statement], revision: int, adds: bool
-    ) -> None:
-        old = {}
-        if lease.state != "new":
-            sql = "SELECT subject, predicate, object, standing, id FROM triples WHERE page = ?"
-            old = {r[:4]: r[4] for r in self.db.rows(f"{sql} AND removed IS NULL", (lease.id,))}
-        self.db.many(
-            "INSERT INTO triples (page, subject, predicate, object, standing, added) "
-            "VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (lease.id, *statement[:3], int(statement.standing), revision)
-                for statement in dict.fromkeys(new)
-                if old.pop(statement, None) is None
-            ],
-        )
-        if old and not adds:
-            sql = "UPDATE triples SET removed = ? WHERE id = ?"
-            self.db.many(sql, [(revision, row) for row in old.values()])
-
-    def _count_fills(self, lease: Lease, filled: Mapping[str, bool]) -> None:
-        before = json.loads(lease.filled or "{}")
-        text = json.dumps(filled) if filled else None
-        self.db.rows("UPDATE pages SET filled = ? WHERE id = ?", (text, lease.id))
-        self.db.many(
-            """INSERT INTO streaks VALUES (?, ?, ?, 1, ?, ?, ?)
-            ON CONFLICT (host, kind, field) DO UPDATE SET
-                readings = streaks.readings + 1,
-                fills = streaks.fills + excluded.fills,
-                misses = (streaks.misses + 1) * excluded.misses,
-                losses = (streaks.losses + excluded.losses) * excluded.misses""",
-            [
-                (lease.host, lease.kind, name, int(found), int(not found), int(lost))
-                for name, found in filled.items()
-                for lost in [before.get(name, False) and not found]
-            ],
-        )
-
-
-def _shown(text: str) -> str:
-    return printable(without_passwords(text[:2000])[:300])

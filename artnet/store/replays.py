@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from artnet.store.database import Section, atomic, lock
+from artnet.store.database import Section, atomic
 
 COMMIT_LAG = 60.0
 """Seconds that may lie between archiving a page and committing it."""
@@ -16,7 +16,7 @@ class Replays(Section):
     @atomic
     def queue_again(self, archived: Sequence[tuple[str, float]]) -> None:
         """Queue pages, given their URLs and times, unless the store has read them since."""
-        lock(self.db)
+        self.db.lock()
         self.db.many(
             "UPDATE pages SET queued = 1, due_at = NULL WHERE url = ? AND kind IS NOT NULL "
             "AND COALESCE(fetched_at, 0) <= ?",
@@ -26,7 +26,7 @@ class Replays(Section):
     @atomic
     def backdate(self, page: int, time: float) -> None:
         """Have a page that was just read count, and fall due, as one fetched at an earlier time."""
-        self.db.rows(
+        self.db.execute(
             "UPDATE pages SET due_at = due_at - fetched_at + ?, fetched_at = ? WHERE id = ?",
             (time, time, page),
         )

@@ -104,7 +104,7 @@ class Reports(Section):
                 filled[origin, kind, name] += count * found
         streaks = self.db.rows(
             "SELECT origin, kind, field, readings, fills, misses, losses "
-            "FROM streaks JOIN hosts ON hosts.id = host"
+            "FROM field_statistics JOIN hosts ON hosts.id = host"
         )
         dry = {
             (origin, kind, name)
@@ -123,7 +123,7 @@ class Reports(Section):
         rows = self.db.rows(
             "SELECT t.object, COUNT(DISTINCT t.subject) "
             "FROM pages p JOIN triples t ON t.page = p.id "
-            f"WHERE {_of(run)} AND t.predicate = ? AND t.standing = {Precedence.OWN:d} "
+            f"WHERE {_of(run)} AND t.predicate = ? AND t.precedence = {Precedence.OWN:d} "
             "AND t.removed IS NULL GROUP BY 1 ORDER BY 2 DESC, 1",
             (f"<{RDF.type}>",),
         )

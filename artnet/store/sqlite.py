@@ -1,10 +1,13 @@
 """The store as one SQLite file in WAL mode: one crawl at a time, and any number of readers."""
 
+import logging
 import os
 import shutil
 import sqlite3
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,16 +15,34 @@ from platformdirs import user_cache_path
 
 from artnet.errors import ArtNetError, InputError
 from artnet.store.database import Database, Row, schema
+from artnet.store.disks import network_file_system
 
 _R = TypeVar("_R")
+logger = logging.getLogger(__name__)
+
+_OLDEST = (3, 35)
+"""The first release with RETURNING."""
+
+
+class BusyError(ArtNetError):
+    """Another process has the store's crawl lock."""
 
 
 class Sqlite(Database):
+    """A store in one file."""
+
     shared = False
 
     def __init__(self, path: Path, *, create: bool) -> None:
         super().__init__()
+        if sqlite3.sqlite_version_info < _OLDEST:
+            raise ArtNetError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and ArtNet needs "
+                f"{_OLDEST[0]}.{_OLDEST[1]} or later. Use a Python that brings its own, such as "
+                "python.org's, conda's or uv's."
+            )
         self.name = str(path)
+        self._copy: Path | None = None
         self._path = path.expanduser().resolve()
         self._connections: list[sqlite3.Connection] = []
         if self._path.is_dir():
@@ -92,22 +113,78 @@ class Sqlite(Database):
             if not self.tables():
                 # Left behind by an earlier store of the same name.
                 shutil.rmtree(self._beside("index"), ignore_errors=True)
-                for statement in schema():
-                    self.rows(statement)
+                self.define(schema())
                 populate()
 
         self.rows("PRAGMA journal_mode = WAL")
         self.write(work)
 
+    def define(self, statements: Iterable[str]) -> None:
+        for statement in statements:
+            self.rows(statement)
+
+    def next_revision(self) -> int:
+        now = time.time_ns() // 1000
+        revision: int = self.value(
+            "INSERT INTO revisions SELECT 0, MAX(?, COALESCE(MAX(revision), 0) + 1) FROM revisions "
+            "WHERE true ON CONFLICT (writer) DO UPDATE SET revision = excluded.revision "
+            "RETURNING revision",
+            (now,),
+        )
+        return revision
+
+    def reclaim(self) -> None:
+        self.rows("VACUUM")
+        # The log holds old copies of the file's pages, and only this gives its room back.
+        if self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            raise ArtNetError(
+                f"Another program is reading {self.name}, so its old bytes are still on disk. "
+                "Close that program and run the same command again."
+            )
+
+    def size(self) -> int:
+        log = Path(f"{self._path}-wal")
+        return self._path.stat().st_size + (log.stat().st_size if log.exists() else 0)
+
+    def stamp(self) -> str:
+        """Return what changes whenever the file or its log does."""
+        files = [path.stat() for path in (self._path, Path(f"{self._path}-wal")) if path.exists()]
+        return "-".join(f"{each.st_size:x}.{each.st_mtime_ns:x}" for each in files if each.st_size)
+
+    def is_writable(self) -> bool:
+        return os.access(self._path, os.W_OK) and os.access(self._path.parent, os.W_OK)
+
+    def back_up(self, target: Path) -> None:
+        """Copy the store, as it is at one moment, to a new file."""
+        try:
+            with closing(sqlite3.connect(target)) as copy:
+                self._connection().backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+
+    def read_from(self, copy: Path) -> None:
+        """From now on read a copy that never changes, and refuse to write."""
+        self.close()
+        self._local = threading.local()
+        self._copy = copy
+
     @contextmanager
     def crawl_lock(self) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
+        if kind := network_file_system(self._path):
+            logger.warning(
+                "Warning: %s is on a network disk (%s), where SQLite's locks can fail and corrupt "
+                "it. Keep it on a local disk, or use PostgreSQL.",
+                self.name,
+                kind,
+            )
         lock = FileLock(self._beside("lock"), blocking=False, thread_local=False)
         try:
             lock.acquire()
         except Timeout:
-            raise ArtNetError(
+            raise BusyError(
                 f"Another crawl is using {self.name}. Wait for it, give this one another "
                 "--store, or use PostgreSQL, which several crawls can share."
             ) from None
@@ -154,6 +231,8 @@ class Sqlite(Database):
                 not os.access(self._path.parent, os.W_OK) and not Path(f"{self._path}-wal").exists()
             )
             uri = self._path.as_uri() + ("?immutable=1" if frozen and self._path.exists() else "")
+            if self._copy:
+                uri = f"{self._copy.as_uri()}?immutable=1"
             try:
                 connection = sqlite3.connect(
                     uri, timeout=60, isolation_level=None, check_same_thread=False, uri=True
@@ -173,6 +252,13 @@ class Sqlite(Database):
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_NOTADB:
             return InputError(f"{self.name} is not an ArtNet store. It was left as it is.")
+        if code == sqlite3.SQLITE_CORRUPT:
+            return ArtNetError(
+                f"{self.name} is damaged ({error}). A failing or network disk can do that, and so "
+                "can copying a store without its -wal file while it is in use. Put back a backup, "
+                f"save what can be read with `sqlite3 {self.name} .recover | sqlite3 new.db`, or "
+                "make a new store with `artnet replay` or `artnet crawl`."
+            )
         if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
             return ArtNetError(
                 f"{self.name}: {error}. What the store held is unharmed. If its disk or the "

@@ -5,8 +5,15 @@ from typing import Any
 
 from artnet.store.database import Section, atomic
 
+HORIZON = "horizon"
+"""The key of the revision before which history was dropped."""
+ERASURES = "erasures"
+"""The key of how often pages were forgotten."""
+
 
 class Values(Section):
+    """The ``state`` table."""
+
     def get(self, key: str, default: Any = None) -> Any:
         """Return the value under a key."""
         text = self.db.value("SELECT value FROM state WHERE key = ?", (key,))
@@ -19,7 +26,7 @@ class Values(Section):
     @atomic
     def set_json(self, key: str, text: str) -> None:
         """Keep a value that is already JSON."""
-        self.db.rows(
+        self.db.execute(
             "INSERT INTO state VALUES (?, ?) "
             "ON CONFLICT (key) DO UPDATE SET value = excluded.value",
             (key, text),

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from artnet.drops import Drop
 from artnet.extraction.statements import Statement
+from artnet.text import as_message
 
 State = Literal["new", "done", "alias", "gone", "skipped", "failed", "removed"]
 """How a page's last visit ended. ``removed`` is all that stays of a page whose host was removed."""
@@ -19,6 +20,8 @@ class FrontierEntry(NamedTuple):
     kind: str
     about: str | None = None
     """For a part, its entity."""
+    linked_as: str | None = None
+    """The URL as the site spelt it, where that differs from ``url``."""
 
 
 class Lease(NamedTuple):
@@ -37,6 +40,17 @@ class Lease(NamedTuple):
     fingerprint: str | None
     alias: str | None
     filled: str | None
+    fills: str | None = None
+    linked_as: str | None = None
+    signature: str | None = None
+    """That of the content which the store holds for it."""
+    crashes: int = 0
+    """How often a worker has died while it held the page, since the page was last read."""
+    chain: int | None = None
+    chain_pass: int | None = None
+
+
+LEASE_COLUMNS = ", ".join(Lease._fields)
 
 
 @dataclass
@@ -57,6 +71,24 @@ class Content:
     drops: Sequence[Drop] = ()
     etag: str | None = None
     last_modified: str | None = None
+    entities: Sequence[tuple[str, str, bool]] = ()
+    """The IRI and kind of each entity that it describes, and whether that is its main one."""
+    fills: Sequence[tuple[str, str, int, int, str]] = ()
+    """``filled`` in full, as :class:`artnet.extraction.reading.Fill`."""
+    signature: str | None = None
+    """A short summary, by which the next visit judges how much has changed."""
+    heading: str | None = None
+    """A digest of its main heading, which tells whether two addresses show the same page."""
+
+
+class Hold(NamedTuple):
+    """A change to a page that is not believed yet."""
+
+    reason: str
+    proposal: "Outcome"
+    """What is recorded if the user accepts it."""
+    signature: str = ""
+    """Equal for two visits that propose the same."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +103,8 @@ class Outcome:
     revisit: float = 0.0
     """Seconds until the page is due again."""
     fingerprint: str | None = None
+    """Given if the visit settled what the page says. That also ends an earlier hold."""
+    hold: Hold | None = None
 
 
 class PageRecord(NamedTuple):
@@ -92,3 +126,8 @@ class PageRecord(NamedTuple):
     run: int | None
     fetched_at: float | None
     revision: int | None
+
+
+def short_message(text: str) -> str:
+    """Return a cause or an example as the store keeps it: short, printable, with no password."""
+    return as_message(text[:2000])[:300]

@@ -19,10 +19,11 @@ def facts(url, values):
     ]
 
 
-def put(store, url, said=(), *, kind="page", state="done", cause=None, **content):
+def put(store, url, said=(), *, kind="page", state="done", cause=None, records=None, **content):
     """Record a visit to `url` that gave `said`: Facts, or a dict for `facts`.
 
     Further arguments are those of Content: title, text, links, alias, relevance, filled, drops.
+    `records` maps the IRI of each of the page's records to its kind; `methods` a Fact to its own.
     A second call for one URL is a revisit. Wrap many calls in `store.db.write(...)` for speed.
     """
     if not hasattr(store, "test_worker"):
@@ -30,7 +31,10 @@ def put(store, url, said=(), *, kind="page", state="done", cause=None, **content
     worker = store.test_worker
     entity = content.get("alias") or url
     said = facts(entity, said) if isinstance(said, dict) else said
-    outcome = Outcome(state, cause, Content(to_statements(said, entity, []), **content), 3600, "")
+    statements = to_statements(said, entity, [], records or (), content.pop("methods", None))
+    if records:
+        content["entities"] = [(iri, name, False) for iri, name in records.items()]
+    outcome = Outcome(state, cause, Content(statements, **content), 3600, "")
 
     def visit():
         lease = Frontier(store.db).take(worker, FrontierEntry(url, split_origin(url)[0], kind))

@@ -1,0 +1,77 @@
+"""Changes to pages that wait to be confirmed by a later visit, or accepted by the user."""
+
+import json
+from dataclasses import fields
+from typing import NamedTuple
+
+from artnet.drops import Drop
+from artnet.extraction.statements import Statement
+from artnet.store.database import Section
+from artnet.store.values import Content, Hold, Outcome, short_message
+
+_SELECT = """SELECT page, url, reason, h.signature, since, seen_since, count
+    FROM held_changes h JOIN pages ON id = page"""
+
+
+class HeldChange(NamedTuple):
+    """One page's change. The page's earlier triples are still the graph's."""
+
+    page: int
+    url: str
+    reason: str
+    signature: str
+    since: float
+    """When the page was first held, whatever it proposed then."""
+    seen_since: float
+    """When it first proposed this."""
+    visits: int
+    """How many visits in a row have proposed this."""
+
+
+class HeldChanges(Section):
+    """An outcome's ``hold`` adds a change, and ``Record.accept`` lets one through."""
+
+    def get(self, page: int) -> HeldChange | None:
+        rows = self.db.rows(f"{_SELECT} WHERE page = ?", (page,))
+        return HeldChange._make(rows[0]) if rows else None
+
+    def all(self, host: int | None = None) -> list[HeldChange]:
+        """Return the held changes of all hosts or of one, by URL."""
+        sql = f"{_SELECT} WHERE host = COALESCE(?, host) ORDER BY url"
+        return list(map(HeldChange._make, self.db.rows(sql, (host,))))
+
+    def keep(self, page: int, hold: Hold, now: float) -> None:
+        """Hold a change back, or count one more visit that proposes it."""
+        same = "h.signature = excluded.signature"
+        self.db.execute(
+            f"""INSERT INTO held_changes AS h VALUES (?, ?, ?, ?, ?, 1, ?)
+            ON CONFLICT (page) DO UPDATE SET
+                reason = excluded.reason, signature = excluded.signature,
+                seen_since = CASE WHEN {same} THEN h.seen_since ELSE excluded.since END,
+                count = CASE WHEN {same} THEN h.count + 1 ELSE 1 END,
+                proposal = excluded.proposal""",
+            (page, short_message(hold.reason), hold.signature, now, now, _encode(hold.proposal)),
+        )
+
+    def proposal(self, page: int) -> Outcome | None:
+        """Return the outcome that was held back for a page."""
+        text = self.db.value("SELECT proposal FROM held_changes WHERE page = ?", (page,))
+        return None if text is None else _decode(text)
+
+
+def _encode(outcome: Outcome) -> str:
+    content = outcome.content and {
+        f.name: getattr(outcome.content, f.name) for f in fields(Content)
+    }
+    values = [outcome.state, outcome.cause, content, outcome.revisit, outcome.fingerprint]
+    return json.dumps(values, default=list)
+
+
+def _decode(text: str) -> Outcome:
+    state, cause, values, revisit, fingerprint = json.loads(text)
+    content = values and Content(**values)
+    if content:
+        if content.statements is not None:
+            content.statements = list(map(Statement._make, values["statements"]))
+        content.drops = list(map(Drop._make, values["drops"]))
+    return Outcome(state, cause, content, revisit, fingerprint)
