@@ -56,7 +56,7 @@ def _header(entry: Entry) -> tuple[str, Template]:
 def _pairs(pair: Form) -> Form:
     def read(entry: Entry) -> Pairs:
         if not isinstance(entry.node, yaml.MappingNode):
-            raise MistakeError(f"'{entry.key}' takes lines of 'name: value', with no quotes around.")
+            raise MistakeError(f"'{entry.key}' takes 'name: value' pairs, not one text.")
         pairs: Pairs = named(pair).read(entry)
         return pairs
 

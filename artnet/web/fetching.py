@@ -128,7 +128,6 @@ def _fetch(
                 for part in (parts.username, parts.password)
             )
         )
-    headers["accept-encoding"] = compression.ACCEPTED
 
     def unwanted(response: HttpResponse) -> bool:
         kind = response.media_type

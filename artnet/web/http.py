@@ -156,6 +156,8 @@ class Client:
 
 def _header_lines(request: HttpRequest, netloc: str) -> list[tuple[bytes, bytes]]:
     headers = {"host": netloc, **{k: v for k, v in request.headers.items() if k not in _FRAMING}}
+    if request.compressed:
+        headers.setdefault("accept-encoding", compression.ACCEPTED)
     if request.body or request.method in ("POST", "PUT", "PATCH"):
         headers["content-length"] = str(len(request.body))
     return [

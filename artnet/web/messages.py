@@ -69,6 +69,11 @@ class HttpResponse:
         return 200 <= self.status < 300 and not self.stopped and self.has_markup
 
     @property
+    def is_passing(self) -> bool:
+        """Whether this is an error that may be gone in a while."""
+        return self.status in (408, 425, 429) or self.status >= 500
+
+    @property
     def has_markup(self) -> bool:
         return "html" in self.media_type if self.media_type else self.body.lstrip()[:1] == b"<"
 
@@ -98,6 +103,8 @@ class HttpRequest:
     """Refuse a private address, as for any host that the user did not name."""
     start_only: bool = False
     """Past the size limit, keep the start of the body and do not refuse it."""
+    compressed: bool = True
+    """Offer to take a compressed body."""
     on_head: Callable[[HttpResponse], bool] | None = None
     """Sees the response before its body, and returns True to stop the download."""
     on_chunk: Callable[[bytes], bool] | None = None

@@ -6,6 +6,7 @@ cleared by its headings, before its text is looked at.
 """
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import islice
 
@@ -16,6 +17,13 @@ from artnet.web.page import Page
 from artnet.web.prose import whole_text
 
 CHALLENGE, LOGIN, NOT_FOUND = WALLS = ("bot challenge", "login wall", "not-found page")
+
+LOGIN_PATH = re.compile(
+    r"/(?:[\w.-]+/){0,2}(?:wp-)?(?:log[-_]?[io]n|sign[-_]?in|prihlaseni|anmelden)"
+    r"(?:\.\w+)?/?(?:\?.*)?",
+    re.IGNORECASE,
+)
+"""Where sites redirect a visitor who has to log in."""
 
 _FEW_LINKS = 12
 """A challenge is sent by a gateway, which knows nothing of the site's menus."""
@@ -42,7 +50,7 @@ def refuse_wall(page: Page) -> None:
 
 def is_challenge(page: Page) -> bool:
     """Tell whether a response of any status carries a vendor's bot challenge."""
-    if _has_challenge_header(page):
+    if is_challenge_header(page.headers):
         return True
     try:
         return _Suspect(page).has_challenge_script()
@@ -50,9 +58,10 @@ def is_challenge(page: Page) -> bool:
         return False
 
 
-def _has_challenge_header(page: Page) -> bool:
+def is_challenge_header(headers: Mapping[str, str]) -> bool:
+    """Tell whether a vendor marks a response as its challenge."""
     return any(
-        page.headers.get(name, "").partition("\n")[0].strip().lower() in values
+        headers.get(name, "").partition("\n")[0].strip().lower() in values
         for name, values in signs.HEADERS.items()
     )
 
@@ -73,7 +82,7 @@ class _Suspect:
         return marked and len(self.page.text) < _SHORT_CHALLENGE
 
     def is_challenge(self) -> bool:
-        if _has_challenge_header(self.page) or self.has_challenge_script():
+        if is_challenge_header(self.page.headers) or self.has_challenge_script():
             return True
         if not self.bare:
             return False

@@ -1,0 +1,162 @@
+"""What a page shows of a session: a link that ends it, or a form that begins one."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import islice
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from artnet.errors import RefusedError
+from artnet.extraction.selecting import elements, texts
+from artnet.network.model import Host
+from artnet.text import fold
+from artnet.web.messages import HttpResponse, bare
+from artnet.web.page import Page
+from artnet.web.urls import normalise, resolve
+from artnet.web.walls import LOGIN_PATH, is_challenge
+
+DENIED = (401, 403, 419, 440)
+
+_REMEMBERED = 5000
+_LEAVING = (
+    r"(?:log|sign)[-_ ]?(?:me )?(?:out|off)|abmelden|ausloggen|odhlasit(?:[-_ ]s[ea])?|odhlaseni"
+    r"|(?:se[-_ ])?deconnecter|deconnexion|cerrar[-_ ]sesion|wyloguj(?:[-_ ]sie)?|uitloggen"
+    r"|logga[-_ ]ut|terminar sessao|выити|ログアウト|退出登录"
+)
+_LABEL = re.compile(rf"\W*(?:{fold(_LEAVING)})\W*(?:\(.{{1,60}}\)|now|here)?\W*")
+# A whole segment or parameter, so that /blog-outline and /help/how-to-log-out are pages.
+_ADDRESS = re.compile(
+    rf"(?:(?:special:user|user|do|wp|account|customer|member|auth|sso|session)[-_.]?)?"
+    rf"(?:{fold(_LEAVING)})(?:[-_]?(?:user|all))?(?:\.\w+)?|\w+:userlogout"
+)
+_NONCE = re.compile(r"(?<==)(?=[^&]*[0-9])[\w%+-]{10,}(?=&|$)")
+_RETURN_KEYS = re.compile(r"next|return.*|redirect.*|continue|back.*|q|query|search|s")
+
+
+class LogoutLinks:
+    """Knows the URLs that end a session, by their wording or by the label of a link to them."""
+
+    def __init__(self) -> None:
+        self._labelled: dict[str, None] = {}
+
+    def __contains__(self, url: str) -> bool:
+        return _is_logout_address(url) or (bool(self._labelled) and _key(url) in self._labelled)
+
+    def learn(self, page: Page) -> bool:
+        """Remember a page's logout links, and tell whether it offers any way to log out."""
+        offered = False
+        for element in page.tree.iter("a", "form", "button"):
+            href = element.get("href") or element.get("action") or ""
+            text = "" if element.tag == "form" else "".join(map(str, islice(element.itertext(), 9)))
+            labels = (text, element.get("title", ""), element.get("aria-label", ""))
+            labelled = any(len(t) < 200 and _LABEL.fullmatch(fold(t).strip()) for t in labels if t)
+            offered = offered or labelled or _is_logout_address(href)
+            if labelled and href and not href.startswith("#") and (url := page.resolve(href)):
+                parts = urlsplit(url)
+                if (parts.path != "/" or parts.query) and _key(url) != _key(page.url):
+                    self._labelled[_key(url)] = None
+        while len(self._labelled) > _REMEMBERED:
+            del self._labelled[next(iter(self._labelled))]
+        return offered
+
+
+class Shown(Enum):
+    """What a response says of the session."""
+
+    IN = auto()
+    OUT = auto()
+    NOTHING = auto()
+
+
+class SessionSigns:
+    """Tells whether a host's response was made for a logged-in user."""
+
+    def __init__(self, host: Host, logout_links: LogoutLinks) -> None:
+        self.login_url = (
+            bare(resolve(host.login.url.expand(), host.base_url)) if host.login else None
+        )
+        self.password_names: set[str] = set()
+        """The password boxes of the login form, once that has been seen."""
+        self._host = host
+        self._logout_links = logout_links
+        self._offers_logout = False
+
+    def shown(self, response: HttpResponse) -> Shown:
+        if target := response.location:
+            ours = self.login_url is not None and leads_to(target, self.login_url)
+            usual = "://" in target and LOGIN_PATH.fullmatch(urlsplit(target).path)
+            return Shown.OUT if ours or usual else Shown.NOTHING
+        page = page_of(response, self._host)
+        try:
+            if response.status in DENIED:
+                return Shown.NOTHING if is_challenge(page) else Shown.OUT
+            if not response.has_markup or response.stopped or response.is_passing:
+                return Shown.NOTHING
+            return self._shown_by(page, found=response.is_html)
+        except RefusedError:
+            return Shown.NOTHING
+
+    def _shown_by(self, page: Page, found: bool) -> Shown:
+        offers_logout = self._logout_links.learn(page)
+        if self._host.login and (rules := self._host.login.logged_in):
+            selects_only = not any(rule.regex or rule.attr or rule.json for rule in rules)
+            if texts(page, rules) or (selects_only and elements(page, rules)):
+                return Shown.IN
+            if found:
+                return Shown.NOTHING if is_challenge(page) else Shown.OUT
+        elif offers_logout and not self.password_names & set(password_fields(page)):
+            self._offers_logout = True
+            return Shown.IN
+        if offers_logout:
+            return Shown.NOTHING
+        if self.password_names & set(password_fields(page)):
+            return Shown.OUT
+        # Some sites show strangers a shorter page, whose only mark is the link to log in.
+        if self._offers_logout and self.login_url:
+            targets = (page.resolve(link.get("href", "#")) for link in page.tree.iter("a"))
+            if any(leads_to(target or "", self.login_url) for target in targets):
+                return Shown.OUT
+        return Shown.NOTHING
+
+
+def page_of(response: HttpResponse, host: Host | None) -> Page:
+    return Page(
+        response.body, response.url, response.headers, charset=host.charset if host else None
+    )
+
+
+def leads_to(url: str, login_url: str) -> bool:
+    """Tell whether a URL is the login page, with or without a note of where to return to."""
+    try:
+        parts, login = urlsplit(url), urlsplit(login_url)
+    except ValueError:
+        return False
+    if parts.netloc != login.netloc or parts.path.rstrip("/") != login.path.rstrip("/"):
+        return False
+    # In DokuWiki's ?id=start&do=login, the page's id changes and the action stays.
+    needed = [pair for pair in parse_qsl(login.query) if not _RETURN_KEYS.fullmatch(pair[0])]
+    telling = [pair for pair in needed if re.search("log|sign|auth", "=".join(pair), re.I)]
+    return set(telling or needed) <= set(parse_qsl(parts.query))
+
+
+def password_fields(page: Page) -> Iterator[str]:
+    """Yield the names of a page's password boxes."""
+    for box in page.tree.iter("input"):
+        if box.get("type", "").lower() == "password":
+            yield box.get("name", "")
+
+
+def _is_logout_address(url: str) -> bool:
+    address, _, query = fold(unquote(url.partition("#")[0])).partition("?")
+    pairs = (pair.partition("=") for pair in query.split("&"))
+    values = (word for k, _, v in pairs if not _RETURN_KEYS.fullmatch(k) for word in (k, v))
+    words = "/".join((address, *values))
+    return any(map(_ADDRESS.fullmatch, words.split("/")))
+
+
+def _key(url: str) -> str:
+    """Return a URL without the one-time token that a logout link often has."""
+    try:
+        return _NONCE.sub("", normalise(url))
+    except RefusedError:
+        return url
