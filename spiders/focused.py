@@ -71,7 +71,11 @@ class FocusedSpider(NetworkSpider):
         agent = options.user_agent or USER_AGENT
         names = self._list("example", _BETWEEN_NAMES)
         examples = [load_page(name, user_agent=agent) for name in names]
-        topic = load_topic(options.topic or "", examples) if options.topic or examples else None
+        topic = (
+            load_topic(options.topic or "", examples, model=options.model)
+            if options.topic or examples
+            else None
+        )
         if topic is None and kind.needs_topic:
             raise InputError('Name a topic, as in --topic "birds", or give pages with --example.')
         network = self._network(topic, kind.syntaxes, agent)

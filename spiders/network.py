@@ -1,24 +1,30 @@
 """The spider that crawls a network file."""
 
+import logging
 from collections.abc import AsyncIterator, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
-from artnet.crawl.options import NAMES, Options
+from artnet.crawl.options import NAMES, Options, extractor_for
 from artnet.crawl.report import report
 from artnet.crawl.run import Run
 from artnet.errors import InputError, nearest
-from artnet.extraction.extractor import Extractor
 from artnet.extraction.reading import Reading
 from artnet.network.loading import load_network, parse_network
 from artnet.network.model import Network
-from artnet.scrapy_ext.requests import READING
-from artnet.scrapy_ext.settings import chosen, configure
+from artnet.network.router import Router
+from artnet.scrapy_ext import stock_settings
+from artnet.scrapy_ext.extracting import extract
+from artnet.scrapy_ext.settings import configure
+
+logger = logging.getLogger(__name__)
 
 
 class NetworkSpider(Spider):
@@ -41,10 +47,15 @@ class NetworkSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         spider._refuse_misspelt(kwargs)
         given = {name: spider._argument(name) for name in NAMES}
-        given["user_agent"] = given["user_agent"] or chosen(crawler.settings, "USER_AGENT")
-        if given["obey_robots"] is None:
-            given["obey_robots"] = chosen(crawler.settings, "ROBOTSTXT_OBEY")
-        spider.artnet_run = run = spider._open(Options.parse(given))
+        for name, value in stock_settings.options_from(crawler.settings).items():
+            given[name] = value if given[name] is None else given[name]
+        options = replace(Options.parse(given), limits=stock_settings.limits_from(crawler.settings))
+        # `scrapy shell` makes a spider with no crawl, and `fetch` and `parse` replace its start.
+        if not crawler.crawling or cls.start.__module__.startswith("scrapy."):
+            options = replace(options, store=None, pages=0, watch=False, archive=False)
+        for warning in stock_settings.unused(spider):
+            logger.warning("Warning: %s", warning)
+        spider.artnet_run = run = spider._open(options)
         if run.options.store and crawler.settings.getdict("FEEDS"):
             spider.logger.info(
                 "The feed will hold only this run's pages. `artnet export --store %s` writes all.",
@@ -54,16 +65,16 @@ class NetworkSpider(Spider):
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
-        """Yield nothing: the seeds reach the scheduler through the store."""
+        """Yield nothing: the seeds and ``start_urls`` reach the scheduler through the store."""
         return
         yield
 
     def parse(self, response: Response) -> Iterator[Reading]:
-        """Yield the page's one item."""
-        yield response.meta[READING]
+        """Yield the page's one item, with its facts and links."""
+        yield extract(self.artnet_run, response)
 
     def _open(self, options: Options) -> Run:
-        extractor = Extractor(options.applied_to(self._load()))
+        extractor = extractor_for(self._with_start_urls(self._load(options)), options)
         topic = extractor.topic
         if options.topic is None or topic is None:
             if options.threshold is not None or options.strategy != Options.strategy:
@@ -74,8 +85,32 @@ class NetworkSpider(Spider):
         seeds = sum(len(host.seeds) for host in extractor.network.hosts)
         return Run(extractor, options, lambda s: Ranker(s, topic, options.strategy, seeds=seeds))
 
-    def _load(self) -> Network:
+    def _with_start_urls(self, network: Network) -> Network:
+        if not self.start_urls:
+            return network
+        router, seeds = Router(network), {host.base_url: [*host.seeds] for host in network.hosts}
+        for url in self._start_urls():
+            route = router.locate(url)
+            if route.host:
+                seeds[route.host.base_url].append(route.url)
+            else:
+                logger.warning("Warning: %s in start_urls is on no host of the network.", url)
+        hosts = (
+            replace(host, seeds=tuple(dict.fromkeys(seeds[host.base_url])))
+            for host in network.hosts
+        )
+        return replace(network, hosts=tuple(hosts))
+
+    def _start_urls(self) -> list[str]:
+        urls: str | list[str] = self.start_urls
+        return urls.replace(",http", " http").split() if isinstance(urls, str) else list(urls)
+
+    def _load(self, options: Options) -> Network:
         network = self._argument("network")
+        if not network and (urls := self._start_urls()):
+            network = list({urlsplit(url).netloc: url for url in reversed(urls)}.values())
+        if not network and options.pages == 0:
+            return Network(())
         if not network:
             raise InputError("Name the network to crawl: -a network=FILE")
         if isinstance(network, list | tuple):
@@ -97,7 +132,11 @@ class NetworkSpider(Spider):
 
     def _refuse_misspelt(self, arguments: Mapping[str, object]) -> None:
         """A subclass may have arguments of any name, but for our own spiders a stray is a slip."""
-        known = {*NAMES, *(name for name in dir(type(self)) if not hasattr(Spider, name))}
+        known = {
+            *NAMES,
+            "start_urls",
+            *(name for name in dir(type(self)) if not hasattr(Spider, name)),
+        }
         known = {name for name in known if not name.startswith("_")}
         if type(self).__module__.startswith("artnet."):
             for name in arguments.keys() - known:
@@ -106,9 +145,9 @@ class NetworkSpider(Spider):
 
     def _conclude(self) -> None:
         run = self.artnet_run
-        if run.error is None:
+        if run.error is None and not run.single_page:
             with run.guarded():
                 run.summary = report(run)
-                run.judge()
+                run.check_success()
             self.logger.info("The crawl has ended.\n%s", run.summary)
         run.close()

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -21,7 +22,9 @@ settings.load_profile("seeded")
 def shared():
     """The folder of saved pages and conformance suites that may lie beside the checkout."""
     if not (SHARED / "data").is_dir():
-        pytest.skip("needs the saved pages and conformance suites in ../shared")
+        # .ci/run sets this where it finds the folder, so that a wrong path cannot skip them all.
+        stop = pytest.fail if os.environ.get("ARTNET_NEEDS_SHARED") else pytest.skip
+        stop("needs the saved pages and conformance suites in ../shared")
     return SHARED
 
 

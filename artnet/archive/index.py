@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 
-from artnet.archive.warc import Record
+from artnet.archive.warc import Record, resolve_revisits
 from artnet.archive.workers import scan_stretch
 from artnet.drops import Drop
 from artnet.errors import RefusedError
@@ -22,7 +22,7 @@ class Index:
         self.responses = 0
         self._atlas = router
         self._records: dict[str, list[Record]] = {}
-        for record in self._scan(files, pool):
+        for record in resolve_revisits(self._scan(files, pool)):
             self.responses += 1
             if key := self._key(record.url):
                 self._records.setdefault(key, []).append(record)

@@ -19,13 +19,14 @@ from artnet.archive.index import Index
 from artnet.archive.warc import Record, read_response
 from artnet.archive.workers import Job, Recipe, extractor_for, read_pages, workers
 from artnet.crawl import results
+from artnet.crawl.choosing import Chooser
 from artnet.crawl.dispatch import Dispatcher
-from artnet.crawl.responses import Answer, ResponseHandler
+from artnet.crawl.responses import HttpResponse, ResponseHandler
 from artnet.crawl.results import SITEMAP, Result
 from artnet.crawl.run import Run
-from artnet.crawl.slots import ErrorKind, FetchTask, HostSlot
+from artnet.crawl.slots import ErrorKind, HostSlot
+from artnet.crawl.tasks import FetchTask, OpenTasks, Stage
 from artnet.errors import ArtNetError, RefusedError
-from artnet.extraction.extractor import MovedError
 from artnet.extraction.reading import Reading
 from artnet.store.replays import COMMIT_LAG, Replays
 from artnet.store.runs import INTERRUPTED, LEASE_SECONDS
@@ -77,6 +78,8 @@ def replayed(
 
 
 class Replay:
+    """Plays an archive into a run's store."""
+
     def __init__(self, run: Run, index: Index) -> None:
         self.run = run
         self.index = index
@@ -158,7 +161,7 @@ class Replay:
             if record is None:
                 self.missing += 1
                 if task.lease:
-                    self._dispatcher.settle_passed(task, task.lease.url, None)
+                    self._dispatcher.end_redirects(task, task.lease.url)
             elif self._is_outdated(task, record):
                 self.newer += 1
             elif job := self._responses.play(task, record):
@@ -181,6 +184,8 @@ class _Unpaced(Dispatcher):
 
     def __init__(self, run: Run, index: Index) -> None:
         super().__init__(run.recorder, run.options)
+        # Pages are read in batches, so the choice of the next one ignores those in flight.
+        self._chooser = Chooser(run.recorder, run.options, OpenTasks())
         self._index = index
         self._replays = Replays(run.store.db)
         self._again: deque[FetchTask] = deque()
@@ -189,15 +194,17 @@ class _Unpaced(Dispatcher):
         self._times: dict[int, float] = {}
 
     def next_task(self) -> FetchTask | None:
-        while not self._again and self._awake:
+        task = self._again.popleft() if self._again else None
+        while task is None and self._awake:
             slot = next(iter(self._awake))
-            if task := self._lease(slot):
-                return task
-            del self._awake[slot]
-        return self._again.popleft() if self._again else None
+            if (task := self._lease(slot)) is None:
+                del self._awake[slot]
+        if task:
+            self.tasks.move(task, Stage.PROCESSING)
+        return task
 
     def record_for(self, task: FetchTask) -> Record | None:
-        """Return a trip's answer. Asked for again, as in a redirect to itself, it is older."""
+        """Return a task's response. Asked for again, as in a redirect to itself, it is older."""
         assert task.lease
         if not (copies := self._index.copies(task.url)):
             return None
@@ -207,11 +214,14 @@ class _Unpaced(Dispatcher):
         self._times[task.lease.id] = record.time
         return record
 
-    def send_again(self, task: FetchTask, slot: HostSlot, wait: float = 0.0) -> None:
-        task.slot = slot
+    def holder(self, page: int) -> None:
+        """No task is waited for, since one whose page is not in the archive never ends."""
+
+    def queue(self, task: FetchTask, slot: HostSlot, wait: float = 0.0) -> None:
+        self.tasks.move(task, Stage.WAITING, slot)
         self._again.append(task)
 
-    def rest(self, slot: HostSlot, seconds: float, why: str) -> None:
+    def back_off(self, slot: HostSlot, seconds: float, why: str) -> None:
         pass
 
     def stop(self, slot: HostSlot, reason: str) -> None:
@@ -225,7 +235,7 @@ class _Unpaced(Dispatcher):
             copies = self._index.copies(lease.url)
             if copies and 0 < self._asked[lease.id][copies[0]] < len(copies):
                 kind = self.recorder.kind_of(lease.url, slot.host, lease.kind)
-                self._again.append(FetchTask(slot, lease.url, lease, kind))
+                self.queue(FetchTask(slot, lease.url, lease, kind), slot)
                 return
         super().commit(lease, slot, result, reading)
         self._asked.pop(lease.id, None)
@@ -240,13 +250,13 @@ class _ArchiveHandler(ResponseHandler):
     _job: Job | None
 
     def play(self, task: FetchTask, record: Record) -> Job | None:
-        """Deal with an archived answer, or return the job of reading it."""
+        """Deal with an archived response, or return the job of reading it."""
         self._record, self._job = record, None
-        answer = Answer(record.status, {}, b"")
+        answer = HttpResponse(record.status, {}, b"")
         try:
             if record.status in REDIRECTS or task.kind is SITEMAP:
                 response = read_response(record, self._extractor.network.limits)
-                answer = Answer(record.status, response.headers, response.body)
+                answer = HttpResponse(record.status, response.headers, response.body)
         except RefusedError as refusal:
             self.refuse(task, refusal)
         else:
@@ -256,22 +266,17 @@ class _ArchiveHandler(ResponseHandler):
     def conclude(self, tasks: list[FetchTask], outcomes: list[Result | RefusedError | str]) -> None:
         """Commit what the workers made of some pages."""
         for task, outcome in zip(tasks, outcomes, strict=True):
-            try:
-                if isinstance(outcome, Result):
-                    self._settle(task, outcome)
-                elif isinstance(outcome, MovedError):
-                    self._redirects.follow(task, outcome.detail)
-                elif isinstance(outcome, RefusedError):
-                    self.refuse(task, outcome)
-                else:
-                    self.give_up(task, "failed", f"error while reading: {outcome}")
-            except RefusedError as refusal:
-                self.refuse(task, refusal)
+            if isinstance(outcome, Result):
+                self._settle(task, outcome)
+            elif isinstance(outcome, RefusedError):
+                self.refuse(task, outcome)
+            else:
+                self.give_up(task, "failed", f"error while reading: {outcome}")
 
-    def retry(self, task: FetchTask, trouble: ErrorKind, cause: str, most: float = 0) -> None:
+    def retry(self, task: FetchTask, error: ErrorKind, cause: str, most: float = 0) -> None:
         self.give_up(task, "failed", cause)
 
-    def _read_page(self, task: FetchTask, answer: Answer) -> None:
+    def _open_page(self, task: FetchTask, response: HttpResponse) -> None:
         assert task.lease and task.kind
         lease = task.lease
         url = task.url if task.hops else lease.url

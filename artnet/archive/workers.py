@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple, ParamSpec, TypeVar
 
 from artnet.archive.warc import Record, read_response, scan
+from artnet.crawl import options as run_options
 from artnet.crawl import results
 from artnet.crawl.content import refuse_body, refuse_type
 from artnet.crawl.options import Options
@@ -34,7 +35,7 @@ _REMEMBERED = 30_000
 
 @dataclass(frozen=True)
 class Recipe:
-    """What a process needs to make a reader. A reader itself cannot be sent to another.
+    """What a process needs to make an extractor. An extractor itself cannot be sent to another.
 
     The name of the run in ``options`` tells one replay from the next.
     """
@@ -58,8 +59,8 @@ class Job(NamedTuple):
 
 @lru_cache(maxsize=1)
 def extractor_for(recipe: Recipe) -> Extractor:
-    """Return the one reader of this process. A forked worker inherits it."""
-    return Extractor(recipe.options.applied_to(load_network(*recipe.networks)))
+    """Return the one extractor of this process. A forked worker inherits it."""
+    return run_options.extractor_for(load_network(*recipe.networks), recipe.options)
 
 
 def cores() -> int:

@@ -16,10 +16,10 @@ from warcio.warcwriter import WARCWriter
 from artnet import __version__
 from artnet.archive.erasing import hold
 from artnet.crawl.content import refuse_type
-from artnet.crawl.responses import Answer
+from artnet.crawl.responses import HttpResponse
 from artnet.crawl.results import SITEMAP
 from artnet.crawl.run import Run
-from artnet.crawl.slots import FetchTask
+from artnet.crawl.tasks import FetchTask
 from artnet.errors import ArtNetError, RefusedError
 
 _FILE_SIZE = 1_000_000_000
@@ -37,10 +37,10 @@ def archive_folder(store: str | None) -> Path:
 
 
 @contextmanager
-def open_archive(run: Run) -> Iterator[Callable[[FetchTask, Answer], None]]:
+def open_archive(run: Run) -> Iterator[Callable[[FetchTask, HttpResponse], None]]:
     """Yield what keeps each of a run's answers."""
 
-    def keep(task: FetchTask, answer: Answer) -> None:
+    def keep(task: FetchTask, answer: HttpResponse) -> None:
         whole = True
         if task.kind and task.kind is not SITEMAP:
             try:
@@ -71,7 +71,7 @@ class ArchiveWriter:
         self._writer = WARCWriter(self._buffer, gzip=False, warc_version="1.1")
         self._file: BinaryIO | None = None
 
-    def add(self, url: str, answer: Answer, *, whole: bool = True) -> None:
+    def add(self, url: str, answer: HttpResponse, *, whole: bool = True) -> None:
         """Keep an answer. Raise ArtNetError if it cannot be written."""
         status, body = answer.status, answer.body
         lines = [

@@ -8,6 +8,7 @@ from importlib import import_module
 import click
 
 import artnet
+from artnet.cli.interrupts import reliable_interrupts
 from artnet.errors import ArtNetError, InputError, nearest
 from artnet.text import as_message
 
@@ -44,7 +45,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with reliable_interrupts():
+                return super().invoke(ctx)
         except ArtNetError as error:
             click.echo(f"Error: {as_message(str(error))}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from artnet.cli.crawling import crawl, crawl_options
+from artnet.cli.options import model
 
 
 @click.command("crawl")
@@ -10,6 +11,7 @@ from artnet.cli.crawling import crawl, crawl_options
 @click.option(
     "--topic", metavar="TEXT", help="Score pages by this topic, and fetch the best first."
 )
+@model
 @click.option("--strategy", metavar="NAME", help="How --topic orders links; see `artnet focus`.")
 @click.option("--threshold", metavar="SCORE", help="With --topic, leave links that score lower.")
 @crawl_options
@@ -17,12 +19,13 @@ def command(networks: tuple[str, ...], **options: Any) -> None:
     """Crawl a network into the store.
 
     NETWORK is a network file, a bundled site (csfd, databazeknih, isfdb, wikipedia), or a URL,
-    whose site is crawled for the data that it embeds. Stop at any time: the same command goes on
+    whose site is crawled for the data that it embeds; add --auto to read the visible page too.
+    Stop at any time: the same command goes on
     from there, and later it fetches only what has fallen due.
 
     \b
     Examples:
       artnet crawl films.yaml -o films.nt
-      artnet crawl https://films.example/ --pages 100
+      artnet crawl https://films.example/ --auto --pages 100
     """
     crawl("artnet.spiders.NetworkSpider", network=networks, **options)

@@ -2,8 +2,9 @@
 
 import gc
 import os
+import re
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from artnet.cli import options
+from artnet.errors import InputError
 from artnet.export.formats import format_for
 
 if TYPE_CHECKING:
@@ -27,14 +29,25 @@ _OPTIONS = (
     click.option("--depth", metavar="N", help="Go at most this many links from a seed."),
     click.option("--delay", metavar="SECONDS", help="Wait this long between requests to a host."),
     click.option("--concurrency", metavar="N", help="Have at most this many requests in flight."),
-    click.option("--watch", is_flag=True, help="Keep running, and fetch pages as they fall due."),
-    click.option("--archive", is_flag=True, help="Keep what is fetched as WARC, for `replay`."),
+    click.option(
+        "--watch",
+        is_flag=True,
+        default=None,
+        help="Keep running, and fetch pages as they fall due.",
+    ),
+    click.option(
+        "--archive", is_flag=True, default=None, help="Keep what is fetched as WARC, for `replay`."
+    ),
+    options.auto,
     click.option("--keep-text/--no-keep-text", default=None, help="Keep page text, for `search`."),
     click.option("--user-agent", metavar="TEXT", help="Say who is crawling, and how to reach you."),
-    click.option("--obey-robots/--no-obey-robots", default=True, help="Obey robots.txt (default)."),
+    click.option("--obey-robots/--no-obey-robots", default=None, help="Obey robots.txt (default)."),
     click.option("--retries", metavar="N", help="Try a failing page again so often.  [default: 3]"),
     click.option("--retry-delay", metavar="SECONDS", help="The first wait for that.  [default: 1]"),
     click.option("--run", metavar="NAME", help="Share one budget with all workers of this name."),
+    click.option(
+        "-s", "--set", "settings", metavar="NAME=VALUE", multiple=True, help="Set a Scrapy setting."
+    ),
     options.output,
     click.option("-v", "--verbose", is_flag=True, help="Show Scrapy's log, with every request."),
 )
@@ -48,17 +61,26 @@ def crawl_options(command: _F) -> _F:
 
 
 def crawl(
-    spider: str, *, location: str, output: Path | None, verbose: bool, **arguments: Any
+    spider: str,
+    *,
+    location: str,
+    output: Path | None,
+    verbose: bool,
+    settings: Sequence[str] = (),
+    **arguments: Any,
 ) -> "Run":
     """Run the spider at a dotted path, print its report, and write the store where -o says."""
     gc.set_threshold(YOUNG_OBJECTS)
     form = output and format_for(output)
     options.check_output(output, location)
+    if wrong := [each for each in settings if not re.match(r"\w+=", each)]:
+        raise InputError(f"-s {wrong[0]}: write NAME=VALUE, as in -s DOWNLOAD_TIMEOUT=30.")
+    given = dict(each.split("=", 1) for each in settings)
     with _abrupt_start():
         from artnet.scrapy_ext.launch import launch_alone
         from artnet.store.runs import INTERRUPTED
 
-        run = launch_alone(spider, {**arguments, "store": location}, verbose=verbose)
+        run = launch_alone(spider, {**arguments, "store": location}, given, verbose=verbose)
     if run.summary and not verbose:
         click.echo(run.summary, err=True)
     if run.error:

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 import click
 
+from artnet.cli.interrupts import raise_if_interrupted
 from artnet.errors import InputError
 from artnet.files import replacing
 
@@ -27,6 +28,12 @@ output = click.option(
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write to this file, which is replaced only when complete.",
+)
+auto = click.option(
+    "--auto", is_flag=True, default=None, help="Read pages with no rules, into plain schema.org."
+)
+model = click.option(
+    "--model", metavar="NAME-OR-FOLDER", help="Let a sentence-embedding model judge the topic too."
 )
 table_format = click.option(
     "--format",
@@ -57,6 +64,8 @@ def writing(path: Path | None) -> Iterator[BinaryIO]:
     if path is None or str(path) == "-":
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
+        raise_if_interrupted()
     else:
         with replacing(path) as file:
             yield file
+            raise_if_interrupted()

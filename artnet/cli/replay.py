@@ -27,18 +27,22 @@ from artnet.text import printable
     type=click.IntRange(min=1),
     help="Read pages in this many processes.  [default: one for each core]",
 )
+@options.model
+@options.auto
 @options.output
 def command(
     names: tuple[str, ...],
     location: str,
     topic: str | None,
+    model: str | None,
+    auto: bool | None,
     keep_text: bool | None,
     jobs: int | None,
     output: Path | None,
 ) -> None:
     """Read archived pages again, with no network.
 
-    ARCHIVE is a WARC file, ours or another crawler's, or a folder of them. Unless given, it is
+    ARCHIVE is a WARC or WACZ file, ours or another crawler's, or a folder of them. The default is
     what `artnet crawl --archive` kept beside the store.
 
     \b
@@ -60,7 +64,10 @@ def command(
     files = find_files([name for name in names if name not in networks] or [_own(location)])
     options.check_output(output, location, *files)
     run = f"replay {secrets.token_hex(8)}"
-    recipe = Recipe(networks, Options(store=location, topic=topic, keep_text=keep_text, run=run))
+    given = Options(
+        location, topic=topic, model=model, auto=bool(auto), keep_text=keep_text, run=run
+    )
+    recipe = Recipe(networks, given)
     with _terminal() as count, replayed(recipe, files, jobs or cores(), count) as replay:
         count(None)
         click.echo(printable(f"{replay.summary()}\n{report(replay.run)}"), err=True)
@@ -72,7 +79,9 @@ def _is_archive(name: str) -> bool:
     path = Path(name).expanduser()
     if path.is_dir():
         return next(path.rglob("*.warc*"), None) is not None or path.suffix == ".archive"
-    return "://" not in name and not {".warc", ".gz", ".archive"}.isdisjoint(path.suffixes[-2:])
+    return "://" not in name and not {".warc", ".gz", ".wacz", ".archive"}.isdisjoint(
+        path.suffixes[-2:]
+    )
 
 
 def _own(location: str) -> Path:

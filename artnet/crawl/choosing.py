@@ -5,20 +5,24 @@ from collections.abc import Iterable
 from artnet.crawl.options import Options
 from artnet.crawl.recorder import Recorder
 from artnet.crawl.results import SITEMAP
-from artnet.crawl.shares import SOURCE
-from artnet.crawl.slots import HostSlot
+from artnet.crawl.slots import SOURCE, HostSlot
+from artnet.crawl.tasks import OpenTasks, Stage
 from artnet.store.runs import Runs
 from artnet.store.values import Lease
 
-_MOST_RETURNING = 50
+_MOST_WAITING = 50
 """A host with this many pages waiting for a retry gets no new ones."""
 _WORTH_WAITING = 5.0
+"""Seconds. A host that is ready so soon competes for the budget."""
 _GOOD_ENOUGH = 0.6
 """On a budget, a link is fetched if it scores this share of the best that any host has."""
 
 
 class Chooser:
-    def __init__(self, recorder: Recorder, options: Options) -> None:
+    """Takes pages from the frontier, within the run's budget."""
+
+    def __init__(self, recorder: Recorder, options: Options, tasks: OpenTasks) -> None:
+        self._tasks = tasks
         self._recorder = recorder
         self._options = options
         self._runs = Runs(recorder.store.db)
@@ -76,9 +80,9 @@ class Chooser:
             for other in slots
             if other is not slot
             and other.best is not None
-            and not (other.stopped or other.errors or other.returning)
+            and not (other.stopped or other.errors or self._tasks.at(other, Stage.WAITING))
             and other.ready_at - now < _WORTH_WAITING
-            and all(now - task.departed_at < _WORTH_WAITING for task in other.flying)
+            and all(now - task.sent_at < _WORTH_WAITING for task in self._tasks.active_at(other))
         ]
         if not rivals or not self.rank(slot) or slot.best is None:
             return False
@@ -86,15 +90,15 @@ class Chooser:
         return slot.best < min(bar * max(rivals), max(rivals))
 
     def _kinds(self, slot: HostSlot) -> list[str]:
-        if self.spent or len(slot.returning) >= _MOST_RETURNING:
+        if self.spent or len(self._tasks.at(slot, Stage.WAITING)) >= _MOST_WAITING:
             return []
         if self._recorder.ranker:
             return self.rank(slot)
-        leases = [task.lease for task in slot.flying if task.lease]
-        flying = any(lease.kind == SOURCE and lease.state != "failed" for lease in leases)
-        order = [k for k in slot.shares.order(source_in_flight=flying) if k not in slot.empty]
+        leases = [task.lease for task in self._tasks.active_at(slot) if task.lease]
+        source = any(lease.kind == SOURCE and lease.state != "failed" for lease in leases)
+        order = [k for k in slot.shares.order(source_in_flight=source) if k not in slot.empty]
         if slot.errors or any(lease.state == "failed" for lease in leases):
-            # Or one kind's failed pages would stop the host, or spend the budget, in every run.
+            # Failed pages go last, so that they cannot stop the host or use up every run's budget.
             order.sort(key=lambda kind: (self._first(slot, kind) or 0) < 0)
         return order
 

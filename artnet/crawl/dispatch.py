@@ -3,48 +3,61 @@
 import heapq
 import logging
 import math
+from collections.abc import Callable
 from itertools import count
 from time import monotonic
+from typing import Any
 
 from artnet.crawl import results
 from artnet.crawl.choosing import Chooser
 from artnet.crawl.options import Options
 from artnet.crawl.recorder import Recorder
 from artnet.crawl.results import Result
-from artnet.crawl.shares import Shares
-from artnet.crawl.slots import FetchTask, HostSlot
+from artnet.crawl.slots import SOURCE, HostSlot, Shares
+from artnet.crawl.tasks import FetchTask, Hop, OpenTasks, Purpose, Stage
+from artnet.errors import RefusedError
 from artnet.extraction.reading import Reading
 from artnet.network.model import Host
 from artnet.network.router import SEED, origin_of, site_of
 from artnet.store.runs import Runs
-from artnet.store.values import Content, Lease
+from artnet.store.values import Content, FrontierEntry, Lease
 from artnet.web.urls import split_origin
-from artnet.web.walls import WALLS
 
 logger = logging.getLogger(__name__)
 
-LONGEST_REST = 3600.0
+LONGEST_BACK_OFF = 3600.0
 """Seconds. A host that asks for more is left for a later run, unless the crawl keeps running."""
+FORBIDDEN = "forbidden by robots.txt"
 _POLL = 0.1
 """Seconds between looks at a host whose turn is another worker's, or whose links can wait."""
 _STAGGER = 0.005
 _WORTH_TELLING = 30.0
+_MOST_TEMPLATES = 20_000
 
 
 class Dispatcher:
-    def __init__(self, recorder: Recorder, options: Options) -> None:
+    """Hands out fetch tasks when their hosts are ready, and ends them in the store.
+
+    It never sleeps. The caller asks :meth:`next_task` until it gets None, and asks again at
+    :meth:`alarm` or when a task has moved on.
+    """
+
+    def __init__(
+        self, recorder: Recorder, options: Options, clock: Callable[[], float] = monotonic
+    ) -> None:
         self.recorder = recorder
         self.options = options
+        self.clock = clock
         self.slots: dict[str, HostSlot] = {}
-        self.held: dict[int, Lease] = {}
-        """The leases of all trips, by their page's id."""
-        self.flying = 0
-        self._chooser = Chooser(recorder, options)
+        self.tasks = OpenTasks()
+        self._chooser = Chooser(recorder, options, self.tasks)
         self._store = recorder.store
         self._runs = Runs(recorder.store.db)
         self._awake: dict[HostSlot, None] = {}
         self._alarms: list[tuple[float, int, HostSlot]] = []
         self._alarm_of: dict[HostSlot, float] = {}
+        self._templates: dict[str, Any] = {}
+        """The spider's requests for pages that are in the frontier, by URL."""
         self._order = count()
         self._last_host = 0
 
@@ -59,7 +72,7 @@ class Dispatcher:
             self.wake(slot)
 
     def slot(self, host: Host) -> HostSlot:
-        """Return a host's lane, opening it if need be."""
+        """Return a host's slot, opening it if need be."""
         origin, options = origin_of(host), self.options
         if origin not in self.slots:
             number = self._store.hosts.id(origin)
@@ -68,41 +81,37 @@ class Dispatcher:
                 host,
                 number,
                 max(delay, self.recorder.extractor.network.min_delay),
-                # Each page read sharpens a strategy's choice of the next.
+                # A strategy chooses better when it has seen every earlier page.
                 host.concurrency or options.concurrency or (1 if self.recorder.ranker else None),
                 Shares(host, budgeted=options.pages is not None),
             )
-            # Hosts that start together stay in step, and each would wait for all the others' pages.
-            slot.ready_at = monotonic() + min(len(self.slots) * _STAGGER % 1.0, slot.delay)
+            # Without this, all hosts would fall due at the same moment, again and again.
+            slot.ready_at = self.clock() + min(len(self.slots) * _STAGGER % 1.0, slot.delay)
             slot.obeys = host.obey_robots and options.obey_robots
             if not slot.obeys and host.sitemaps is not True:
                 slot.robots_at = math.inf
             self._store.hosts.mark_stopped(number, None)
-            self.rest(slot, self._store.hosts.wait(number), "an earlier run was asked to wait")
+            self.back_off(slot, self._store.hosts.wait(number), "an earlier run was asked to wait")
         return self.slots[origin]
 
     def wake(self, slot: HostSlot) -> None:
-        """Have a lane asked for a trip again."""
+        """Have :meth:`next_task` look at a host again."""
         self._awake[slot] = None
 
     def next_task(self) -> FetchTask | None:
-        """Return a trip whose request may be sent now."""
-        now = monotonic()
+        """Return a task whose request may be sent now."""
+        now = self.clock()
         while self._alarms and self._alarms[0][0] <= now:
             at, _, slot = heapq.heappop(self._alarms)
             if self._alarm_of.get(slot) == at:
                 del self._alarm_of[slot]
                 self.wake(slot)
-        while self._awake and self.flying < (self.options.concurrency or math.inf):
+        while self._awake and self.tasks.active() < (self.options.concurrency or math.inf):
             slot = self._next_slot()
             del self._awake[slot]
             found = self._poll(slot, now)
             if isinstance(found, FetchTask):
-                found.departed_at = now
-                slot.flying.add(found)
-                self.flying += 1
-                self.wake(slot)
-                return found
+                return self._dispatch(found, now)
             if found is None:
                 self._alarm_of.pop(slot, None)
             elif self._alarm_of.get(slot) != found:
@@ -110,13 +119,47 @@ class Dispatcher:
                 heapq.heappush(self._alarms, (found, next(self._order), slot))
         return None
 
+    def admit(self, task: FetchTask, *, obey_robots: bool = True) -> FetchTask | float:
+        """Give a direct download its turn, or raise RefusedError.
+
+        Return the task itself, or one for robots.txt to fetch first, or when to ask again. Pages
+        in the pipelines do not hold it up, since one of them may be waiting for it.
+        """
+        slot, now = task.slot, self.clock()
+        if slot.stopped is not None:
+            raise _given_up(slot)
+        robots = self._robots_task(slot, now) if obey_robots else None
+        if obey_robots and robots is None and not slot.allows(task.url):
+            raise RefusedError(FORBIDDEN, task.url)
+        busy = len(self.tasks.at(slot, Stage.DOWNLOADING)) >= slot.concurrency
+        if busy or (robots and robots.stage is not Stage.WAITING):
+            return now + _POLL / 5
+        if now < (at := max(slot.ready_at, robots.not_before if robots else 0)):
+            return at
+        if not self._take_turn(slot, now):
+            return now + (self._store.hosts.wait(slot.number) or _POLL)
+        return self._dispatch(robots or task, now)
+
+    def add(self, entries: list[FrontierEntry], parent: Lease | None) -> None:
+        """Queue pages that were found other than by committing a page."""
+        depth = parent.depth + 1 if parent else 0
+        self.recorder.frontier.add(entries, parent.id if parent else None, depth)
+        self._wake_for(entries)
+
+    def ask_for(self, entry: FrontierEntry, parent: Lease | None, request: Any) -> None:
+        """Queue a page that the spider asks for. ``request`` is used when its turn comes."""
+        if len(self._templates) >= _MOST_TEMPLATES:
+            del self._templates[next(iter(self._templates))]
+        self._templates.setdefault(entry.url, request)
+        self.add([entry], parent)
+
     def alarm(self) -> float | None:
-        """Return when a trip may next be ready without anything else happening."""
+        """Return when a task may next be ready without anything else happening."""
         return self._alarms[0][0] if self._alarms else None
 
     def idle(self) -> bool:
         """Return whether nothing is in flight or waiting for its time."""
-        return not (self.flying or self._awake or self._alarm_of)
+        return not (self.tasks.active() or self._awake or self._alarm_of)
 
     def has_work(self) -> bool:
         """Return whether the store now has a page for this worker."""
@@ -124,42 +167,39 @@ class Dispatcher:
         return any(self._chooser.has_work(slot) for slot in self.slots.values() if not slot.stopped)
 
     def holder(self, page: int) -> FetchTask | None:
-        """Return the trip that holds the lease on a page, if this worker has it."""
-        slots = self.slots.values() if page in self.held else ()
-        tasks = (task for slot in slots for task in (*slot.flying, *slot.returning))
-        return next((task for task in tasks if self.held[page] in task.leases), None)
+        """Return the task that will settle a page, if this worker has one."""
+        return self.tasks.holder(page)
 
     def answered(self, task: FetchTask) -> None:
-        """Note that a request has its answer. A host's delay counts from here.
+        """Note that a download has ended, well or badly.
 
-        The host has seen the request by now, so the gap holds by its own clock too.
+        The host's delay counts from here, so that the gap holds by the host's own clock too.
         """
         slot = task.slot
+        self.tasks.move(task, Stage.PROCESSING)
         if slot.delay and slot.concurrency == 1:
-            self.rest(slot, slot.delay, "robots.txt asks for that delay")
+            self.back_off(slot, slot.delay, "robots.txt asks for that delay")
         elif slot.delay:
             self._store.hosts.rest(slot.number, self.recorder.worker.id, 0)
 
-    def landed(self, task: FetchTask) -> None:
-        """Free the place that a trip took in its lane."""
-        if task in task.slot.flying:
-            task.slot.flying.remove(task)
-            self.flying -= 1
+    def close(self, task: FetchTask) -> None:
+        """End a task, which makes room at its host."""
+        self.tasks.close(task)
         self.wake(task.slot)
 
-    def send_again(self, task: FetchTask, slot: HostSlot, wait: float = 0.0) -> None:
-        """Queue a trip's next request."""
-        self.landed(task)
-        task.slot, task.not_before = slot, monotonic() + wait
-        slot.returning.append(task)
+    def queue(self, task: FetchTask, slot: HostSlot, wait: float = 0.0) -> None:
+        """Have a task's next request wait for a host's turn, and at least ``wait`` seconds."""
+        self.wake(task.slot)
+        task.not_before = self.clock() + wait
+        self.tasks.move(task, Stage.WAITING, slot)
         self.wake(slot)
 
-    def rest(self, slot: HostSlot, seconds: float, why: str) -> None:
+    def back_off(self, slot: HostSlot, seconds: float, why: str) -> None:
         """Let no worker ask a host for so long."""
         if seconds > 0:
-            slot.ready_at = max(slot.ready_at, monotonic() + seconds)
+            slot.ready_at = max(slot.ready_at, self.clock() + seconds)
             self._store.hosts.rest(slot.number, self.recorder.worker.id, seconds)
-        if seconds > max(LONGEST_REST, slot.host.delay, self.options.delay or 0):
+        if seconds > max(LONGEST_BACK_OFF, slot.host.delay, self.options.delay or 0):
             self.stop(slot, f"it may not be asked for {seconds / 3600:.1f} hours: {why}")
         elif seconds > max(_WORTH_TELLING, slot.delay):
             logger.warning("%s rests for %.0f seconds: %s.", slot.origin, seconds, why)
@@ -169,7 +209,7 @@ class Dispatcher:
         if slot.stopped is None:
             logger.warning("Leaving %s alone: %s. Its pages stay due.", slot.origin, reason)
             slot.stopped = reason
-            slot.ready_at = max(slot.ready_at, monotonic() + LONGEST_REST)
+            slot.ready_at = max(slot.ready_at, self.clock() + LONGEST_BACK_OFF)
             self._store.hosts.mark_stopped(slot.number, reason)
         self.wake(slot)
 
@@ -178,75 +218,98 @@ class Dispatcher:
     ) -> None:
         """Record a result, and wake the hosts that it gave work to."""
         touched = self.recorder.commit(lease, result, reading)
-        self.held.pop(lease.id, None)
         slot.counts[result.outcome.state] += 1
-        slot.due_at = min(slot.due_at, monotonic() + result.outcome.revisit)
-        for origin, kind in dict.fromkeys((c.origin, c.kind) for c in touched):
-            if host := self.recorder.extractor.router.host(origin):
-                other = self.slot(host)
-                other.empty.discard(kind)
-                if self.recorder.ranker:
-                    self._chooser.rank(other)
-                self.wake(other)
+        slot.due_at = min(slot.due_at, self.clock() + result.outcome.revisit)
+        self._wake_for(touched)
 
-    def settle_passed(self, task: FetchTask, target: str, cause: str | None) -> None:
-        """Make the pages that redirected into aliases, unless they led nowhere."""
-        nowhere = cause is not None and cause.startswith((*WALLS, "too many redirects"))
-        for lease, host, kind in task.passed:
-            if cause and nowhere:
-                outcome = results.refused(kind, "failed", cause)
+    def end_redirects(self, task: FetchTask, target: str, dead_end: str | None = None) -> None:
+        """Make the pages that redirected aliases of ``target``, or failures at a dead end."""
+        for lease, host, kind in task.redirected:
+            if dead_end:
+                outcome = results.refused(kind, "failed", dead_end)
             else:
                 alias = Content(alias=target)
                 outcome = results.confirmed(self.recorder.extractor, host, kind, "alias", alias)
             self.commit(lease, self.slot(host), Result(outcome))
+
+    def _wake_for(self, entries: list[FrontierEntry]) -> None:
+        for origin, kind in dict.fromkeys((entry.origin, entry.kind) for entry in entries):
+            if host := self.recorder.extractor.router.host(origin):
+                slot = self.slot(host)
+                slot.empty.discard(kind)
+                if self.recorder.ranker:
+                    self._chooser.rank(slot)
+                self.wake(slot)
 
     def _next_slot(self) -> HostSlot:
         if self.recorder.ranker and len(self._awake) > 1:
             return max(self._awake, key=lambda slot: math.inf if slot.best is None else slot.best)
         return next(iter(self._awake))
 
+    def _dispatch(self, task: FetchTask, now: float) -> FetchTask:
+        task.sent_at = now
+        if task.refusal is None:
+            task.slot.turn_at = now
+        self.tasks.move(task, Stage.DISPATCHED)
+        self.wake(task.slot)
+        return task
+
     def _poll(self, slot: HostSlot, now: float) -> FetchTask | float | None:
-        """Return a lane's next trip, or when to ask again, or None if only news can give it one."""
-        if slot.stopped is not None and not self._revive(slot, now):
-            return slot.ready_at if self.options.watch else None
-        if len(slot.flying) >= slot.concurrency or any(task.is_robots for task in slot.flying):
+        """Return a host's next task, or when to ask again, or None to wait for other events."""
+        if slot.stopped is not None:
+            if refused := self._abandon(slot):
+                return refused
+            if not (self.options.watch and now >= slot.ready_at):
+                return slot.ready_at if self.options.watch else None
+            self._resume(slot)
+        active, waiting = self.tasks.active_at(slot), list(self.tasks.at(slot, Stage.WAITING))
+        if len(active) >= slot.concurrency or any(task.is_robots for task in active):
             return None
+        if any(task.purpose is Purpose.DIRECT for task in waiting):
+            return None  # Someone is blocked on it, so it goes first.
         if self.options.watch and now >= slot.due_at:
             self._queue_due(slot, now)
-        later = [task.not_before for task in slot.returning]
+        later = [task.not_before for task in waiting]
         if self.options.watch and not self._chooser.spent:
             later.append(slot.due_at)
-        robots = next((task for task in slot.returning if task.is_robots), None)
-        ready = [t for t in ([robots] if robots else slot.returning) if t.not_before <= now]
-        if robots and not ready:
-            return robots.not_before
+        ready = [task for task in waiting if task.not_before <= now]
         gated = now < slot.ready_at or now >= slot.robots_at
         if not ready and (gated or slot.delay) and not self._chooser.has_work(slot):
             return min(later, default=None)
         if now < slot.ready_at:
             return slot.ready_at
-        if now >= slot.robots_at and not robots:
-            ready = [FetchTask(slot, f"{slot.served_from}/robots.txt")]
-            slot.returning += ready
+        if robots := self._robots_task(slot, now):
+            if robots.not_before > now:
+                return robots.not_before
+            ready = [robots]
         if not ready and self._chooser.outranked(slot, self.slots.values(), now):
             return now + _POLL
         if not self._take_turn(slot, now):
             return now + (self._store.hosts.wait(slot.number) or _POLL)
         while task := ready.pop(0) if ready else self._lease(slot):
-            if task in slot.returning:
-                slot.returning.remove(task)
             if self._permitted(task):
                 self._heed_budget()
                 return task
-            if monotonic() - now > _POLL:
+            if self.clock() - now > _POLL:
                 later.append(now + _POLL)  # A long run of forbidden pages must not hold others up.
                 break
         if slot.delay:
             self._store.hosts.rest(slot.number, self.recorder.worker.id, 0)
         return min(later, default=None)
 
+    def _robots_task(self, slot: HostSlot, now: float) -> FetchTask | None:
+        """Return the task for a host's robots.txt if that is due, opening one if need be."""
+        if now < slot.robots_at:
+            return None
+        for task in (*self.tasks.active_at(slot), *self.tasks.at(slot, Stage.WAITING)):
+            if task.is_robots:
+                return task
+        task = FetchTask(slot, f"{slot.served_from}/robots.txt", purpose=Purpose.ROBOTS)
+        self.tasks.move(task, Stage.WAITING)
+        return task
+
     def _heed_budget(self) -> None:
-        """Once the budget is spent, no host's delay or rest is worth waiting out."""
+        """Once the budget is spent, wake every host, so that none is waited for."""
         if self.options.pages is not None and not self._chooser.spent:
             self._chooser.check_budget()
             if self._chooser.spent:
@@ -265,60 +328,73 @@ class Dispatcher:
 
     def _lease(self, slot: HostSlot) -> FetchTask | None:
         while lease := self._chooser.lease(slot):
-            self.held[lease.id] = lease
-            if kind := self.recorder.kind_of(lease.url, slot.host, lease.kind):
-                return FetchTask(slot, slot.address(lease.url), lease, kind)
+            request = self._templates.pop(lease.url, None)
+            kind = self.recorder.kind_of(lease.url, slot.host, lease.kind)
+            task = FetchTask(slot, slot.address(lease.url), lease, kind or SEED, template=request)
+            self.tasks.move(task, Stage.WAITING)
+            if kind or (request is not None and lease.kind == SOURCE):
+                return task
             # Another worker queued it, under another network file.
-            self._skip(FetchTask(slot, lease.url, lease, SEED), "no pattern")
+            self._skip(task, "no pattern")
         return None
 
     def _permitted(self, task: FetchTask) -> bool:
+        """Apply robots.txt. A spider's own request goes on all the same, to reach its errback."""
         slot = task.slot
         elsewhere = site_of(split_origin(task.url)[0]) != site_of(slot.origin)
         if task.is_robots or elsewhere or slot.allows(task.url):
             return True
-        self._skip(task, "forbidden by robots.txt")
+        if task.purpose is Purpose.SPIDER:
+            task.refusal = RefusedError(FORBIDDEN, task.url)
+            return True
+        self._skip(task, FORBIDDEN)
         return False
 
     def _skip(self, task: FetchTask, cause: str) -> None:
-        if task.lease is None or task.kind is None:
-            logger.info("Not requesting %s: %s", task.url, cause)
-            return
+        assert task.lease and task.kind
         if not task.hops and not task.attempts:
             self._chooser.refund(task.lease)
         self.commit(task.lease, task.slot, Result(results.refused(task.kind, "skipped", cause)))
-        self.settle_passed(task, task.lease.url, cause)
+        self.end_redirects(task, task.lease.url)
+        self.tasks.close(task)
 
-    def _revive(self, slot: HostSlot, now: float) -> bool:
-        """Return a stopped host's pages to the frontier, and take it up again if it is time."""
-        tasks, slot.returning = slot.returning, []
-        for task in tasks:
-            self._abandon(task, slot)
-        if not self.options.watch or now < slot.ready_at:
-            return False
+    def _abandon(self, slot: HostSlot) -> FetchTask | None:
+        """Return a stopped host's pages to the frontier, and a spider's request to be refused."""
+        for task in list(self.tasks.at(slot, Stage.WAITING)):
+            if task.purpose is Purpose.SPIDER:
+                task.refusal = _given_up(slot)
+                return task
+            if task.purpose is not Purpose.DIRECT:
+                self.tasks.close(task)
+                own = [Hop(task.lease, slot.host, task.kind)] if task.lease and task.kind else []
+                for hop in (*task.redirected, *own):
+                    self._release(hop, slot)
+        return None
+
+    def _release(self, hop: Hop, stopped: HostSlot) -> None:
+        if hop.lease.host == stopped.number:
+            # It was requested, so the budget stays charged.
+            self._runs.release(self.recorder.worker, [hop.lease.id], requested=True)
+        else:
+            # Back in the frontier, its own host would be asked for it again at once.
+            cause = f"redirect to a host that was given up: {stopped.origin}"
+            own = next(slot for slot in self.slots.values() if slot.number == hop.lease.host)
+            self.commit(hop.lease, own, Result(results.refused(hop.kind, "failed", cause)))
+
+    def _resume(self, slot: HostSlot) -> None:
         slot.stopped = None
         slot.errors.clear()
         slot.empty.clear()
         self._store.hosts.mark_stopped(slot.number, None)
-        return True
-
-    def _abandon(self, task: FetchTask, slot: HostSlot) -> None:
-        """End a trip at a stopped host. Its page was requested, so the budget stays charged."""
-        steps = [*task.passed, *([(task.lease, slot.host, task.kind)] if task.lease else [])]
-        for lease, _, kind in steps:
-            if lease.host == slot.number:
-                self.held.pop(lease.id, None)
-                self._runs.release(self.recorder.worker, [lease.id], requested=True)
-            elif kind:
-                # Back in the frontier, its own host would be asked for it again at once.
-                cause = f"redirect to a host that was given up: {slot.origin}"
-                own = next(other for other in self.slots.values() if other.number == lease.host)
-                self.commit(lease, own, Result(results.refused(kind, "failed", cause)))
 
     def _queue_due(self, slot: HostSlot, now: float) -> None:
         if self.recorder.frontier.queue_due(slot.number):
             slot.empty.clear()
         due = self.recorder.frontier.next_due(slot.number)
         wait = math.inf if due is None else due - self._store.db.now()
-        # The monotonic clock stands still while the machine sleeps.
+        # The monotonic clock stands still while the machine sleeps, so look at least each minute.
         slot.due_at = now + min(max(wait, _POLL), 60.0)
+
+
+def _given_up(slot: HostSlot) -> RefusedError:
+    return RefusedError("host was given up", f"{slot.origin}: {slot.stopped}")

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from artnet.errors import InputError
-from artnet.network.model import Network
+from artnet.extraction.extractor import Extractor
+from artnet.network.model import Network, with_auto
+from artnet.web.limits import Limits
 
 
 def _number(convert: Callable[[str], float], least: float, what: str) -> Callable[[str], float]:
@@ -49,6 +51,9 @@ class Options:
     delay: float | None = _option(_seconds)
     concurrency: int | None = _option(_number(int, 1, "a whole number from 1"))
     topic: str | None = _option()
+    model: str | None = _option()
+    """A sentence-embedding model for the topic."""
+    auto: bool = _option(_switch, False)
     strategy: str = _option(default="default")
     threshold: float | None = _option(_number(float, 0, "a number from 0 to 1"))
     user_agent: str | None = _option()
@@ -61,12 +66,14 @@ class Options:
     retries: int = _option(_number(int, 0, "a whole number from 0"), 3)
     retry_delay: float = _option(_seconds, 1.0)
     """Seconds before the first retry. Every other wait after a failure is a multiple of it."""
+    limits: tuple[tuple[str, int], ...] = ()
+    """Limits from Scrapy's settings. Those that the network file sets come first."""
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> "Options":
         """Read options from text or values. None stands for one that was not given."""
         values = {}
-        for option in fields(cls):
+        for option in _OPTIONS:
             if (value := given.get(option.name)) is not None:
                 try:
                     values[option.name] = option.metadata["parse"](str(value).strip())
@@ -76,12 +83,28 @@ class Options:
 
     def applied_to(self, network: Network) -> Network:
         """Return the network with what these options overrule."""
+        unset = {k: v for k, v in self.limits if getattr(network.limits, k) == getattr(Limits, k)}
         return replace(
-            network,
+            with_auto(network) if self.auto else network,
+            limits=replace(network.limits, **unset),
             topic=self.topic or network.topic,
             user_agent=self.user_agent or network.user_agent,
             keep_text=network.keep_text if self.keep_text is None else self.keep_text,
         )
 
 
-NAMES = tuple(option.name for option in fields(Options))
+_OPTIONS = [option for option in fields(Options) if option.metadata]
+NAMES = tuple(option.name for option in _OPTIONS)
+
+
+def extractor_for(network: Network, options: Options) -> Extractor:
+    """Return the extractor for a network under these options."""
+    network = options.applied_to(network)
+    if options.model is None:
+        return Extractor(network)
+    if network.topic is None:
+        raise InputError("A model judges pages by a topic. Give one with --topic.")
+    from artnet.semantics.topic import load_topic
+
+    topic = load_topic(network.topic, model=options.model)
+    return Extractor(replace(network, topic=topic.name), topic)

@@ -1,39 +1,47 @@
-"""What each answer means for its page and its host: content, a redirect, a refusal or trouble."""
+"""What each response means for its page and its host: content, a redirect, a retry or a refusal."""
 
+import logging
 import math
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from artnet.crawl import results
-from artnet.crawl.dispatch import LONGEST_REST, Dispatcher
-from artnet.crawl.redirects import OUTAGE, Redirects, location
+from artnet.crawl.content import refuse_body, refuse_type
+from artnet.crawl.dispatch import FORBIDDEN, LONGEST_BACK_OFF, Dispatcher
+from artnet.crawl.redirects import RedirectLoopError, Redirects, location
 from artnet.crawl.results import SITEMAP, Result
-from artnet.crawl.slots import TOLERATED, ErrorKind, FetchTask, HostSlot
-from artnet.errors import RefusedError
-from artnet.extraction.extractor import EMPTY, MovedError
+from artnet.crawl.slots import TOLERATED, ErrorKind, HostSlot
+from artnet.crawl.tasks import FetchTask
+from artnet.errors import ArtNetError, NotAPageError, OutageError, RefusedError, WallError
+from artnet.extraction.extractor import MovedError
 from artnet.extraction.reading import Reading
 from artnet.network.model import DAY
 from artnet.store.values import Content, State
 from artnet.web.fetching import REDIRECTS
 from artnet.web.page import Page
 from artnet.web.robots import Robots, retry_after
-from artnet.web.walls import WALLS
 
-_PASSING = frozenset({408, 425, 429, *range(500, 600)})
+logger = logging.getLogger(__name__)
+
+_TEMPORARY = frozenset({408, 425, 429, *range(500, 600)})
 
 
 @dataclass(frozen=True)
-class Answer:
+class HttpResponse:
     """An HTTP response, decompressed."""
 
     status: int
     headers: Mapping[str, str]
     body: bytes
+    moved_to: str | None = None
+    """Where the download ended, if its handler followed redirects itself, as a browser does."""
 
 
 class ResponseHandler:
+    """Decides what becomes of a task once its download has ended."""
+
     def __init__(self, dispatcher: Dispatcher, user_agent: str) -> None:
         self._dispatcher = dispatcher
         self._recorder = dispatcher.recorder
@@ -41,31 +49,35 @@ class ResponseHandler:
         self._options = dispatcher.options
         self._redirects = Redirects(dispatcher)
         self._user_agent = user_agent
-        self._started = time.monotonic()
+        self._clock = dispatcher.clock
+        self._started = self._clock()
 
-    def receive(self, task: FetchTask, answer: Answer) -> Reading | None:
-        """Deal with an answer. A page's reading is returned, to be passed to :meth:`finish`."""
+    def receive(self, task: FetchTask, response: HttpResponse) -> Page | None:
+        """Return a page for the spider, whose reading goes to :meth:`finish`.
+
+        Any other response is dealt with here.
+        """
         task.slot.answered = True
-        status = answer.status
-        try:
-            if status in REDIRECTS and answer.headers.get("location"):
-                self._redirects.follow(task, location(answer.headers["location"], task.url))
-            elif status in _PASSING:
-                self._busy(task, answer)
+        status = response.status
+        with self.contained(task):
+            if response.moved_to and not self._arrive_at(task, response.moved_to):
+                return None
+            if status in REDIRECTS and response.headers.get("location"):
+                self._redirects.follow(task, location(response.headers["location"], task.url))
+            elif status in _TEMPORARY:
+                self._busy(task, response)
             elif task.is_robots:
-                self._obey(task, answer.body if 200 <= status < 300 else b"")
+                self._obey(task, response.body if 200 <= status < 300 else b"")
             elif status in (404, 410):
                 self._confirm(task, "gone", Content(), f"HTTP {status}")
             elif status == 304 and task.lease and (task.lease.etag or task.lease.last_modified):
                 self._confirm(task, "done")
             elif 200 <= status < 300:
-                return self._read(task, answer)
+                return self._accept(task, response)
             else:
                 self.give_up(task, "failed", f"HTTP {status}")
                 if status in (401, 403):
-                    self._troubled(task, "error", f"HTTP {status}")
-        except RefusedError as error:
-            self.refuse(task, error)
+                    self._count_error(task, ErrorKind.BAD_RESPONSE, f"HTTP {status}")
         return None
 
     def finish(self, task: FetchTask, reading: Reading) -> None:
@@ -74,113 +86,141 @@ class ResponseHandler:
         self._settle(task, results.of_reading(self._extractor, reading), reading)
 
     def refuse(self, task: FetchTask, error: RefusedError) -> None:
-        """End a trip that met a wall, a limit or a guard."""
+        """End a task that met a wall, a limit or a guard."""
+        cause = str(error)
         if task.is_robots:
             # RFC 9309: a robots.txt that cannot be followed to its end counts as absent.
             self._obey(task, b"")
-        elif error.reason == "not a page":
-            self._confirm(task, "skipped", Content(), str(error))
-        elif error.reason in WALLS:
-            self.give_up(task, "failed", str(error))
-            self._troubled(task, "wall", f"a {error.reason}")
-        elif error.reason in (EMPTY, OUTAGE):
-            self.give_up(task, "failed", str(error))
-            self._troubled(task, "error", str(error))
+        elif isinstance(error, MovedError):
+            with self.contained(task):
+                self._redirects.follow(task, error.detail)
+        elif isinstance(error, NotAPageError):
+            self._confirm(task, "skipped", Content(), cause)
+        elif isinstance(error, WallError):
+            self.give_up(task, "failed", cause, dead_end=True)
+            self._count_error(task, ErrorKind.WALL, f"a {error.reason}")
+        elif isinstance(error, OutageError):
+            self.give_up(task, "failed", cause)
+            self._count_error(task, ErrorKind.BAD_RESPONSE, cause)
         else:
-            self.give_up(task, "skipped", str(error))
+            self.give_up(task, "skipped", cause, dead_end=isinstance(error, RedirectLoopError))
 
-    def retry(
-        self, task: FetchTask, trouble: ErrorKind, cause: str, most: float = math.inf
-    ) -> None:
-        """Try a trip again after a growing wait, or list its page as failed."""
+    def retry(self, task: FetchTask, error: ErrorKind, cause: str, most: float = math.inf) -> None:
+        """Try a task again after a growing wait, or list its page as failed."""
         slot, wait = task.slot, self._options.retry_delay * 2 ** min(task.attempts, 8)
         if task.attempts == 0 or task.is_robots:
-            self._troubled(task, trouble, cause)
+            self._count_error(task, error, cause)
         task.attempts += 1
         if not task.is_robots and task.attempts > min(self._options.retries, most):
             self.give_up(task, "failed", cause)
         elif task.is_robots and slot.robots is not None:
-            slot.robots_at = time.monotonic() + LONGEST_REST
-            self._dispatcher.landed(task)
+            slot.robots_at = self._clock() + LONGEST_BACK_OFF
+            self._dispatcher.close(task)
         else:
-            waited = time.monotonic() - slot.failing_since > self._patience(slot)
+            waited = self._clock() - slot.failing_since > self._patience(slot)
             if task.is_robots and (waited or (not slot.answered and task.attempts >= 3)):
                 self._dispatcher.stop(slot, f"its robots.txt could not be read ({cause})")
-            self._dispatcher.send_again(task, slot, wait)
+            self._dispatcher.queue(task, slot, wait)
 
-    def give_up(self, task: FetchTask, state: State, cause: str) -> None:
-        """End a trip with nothing read. Whatever its pages said before stays."""
+    def give_up(self, task: FetchTask, state: State, cause: str, *, dead_end: bool = False) -> None:
+        """End a task with nothing read. Whatever its page said before stays.
+
+        At a ``dead_end``, the pages that redirected here fail too, and do not become aliases.
+        """
         assert task.kind
-        self._settle(task, Result(results.refused(task.kind, state, cause)))
+        self._settle(task, Result(results.refused(task.kind, state, cause)), dead_end=dead_end)
 
-    def _read(self, task: FetchTask, answer: Answer) -> Reading | None:
-        assert task.lease and task.kind
-        host = task.slot.host
+    @contextmanager
+    def contained(self, task: FetchTask) -> Iterator[None]:
+        """Let whatever goes wrong with one page cost only that page."""
+        try:
+            yield
+        except RefusedError as error:
+            self.refuse(task, error)
+        except (ArtNetError, KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # A panic in a Rust library is no Exception.
+            cause = crash_cause(error)
+            logger.error("%s could not be read: %s", task.url, cause)
+            logger.debug("It happened here", exc_info=True)
+            if task.is_robots:
+                self.retry(task, ErrorKind.BAD_RESPONSE, cause)
+            else:
+                self.give_up(task, "failed", cause)
+
+    def _arrive_at(self, task: FetchTask, url: str) -> bool:
+        """Take a redirect that was followed already. Return whether the response is wanted."""
+        slot = self._redirects.move(task, url)
+        if slot and task.stage:
+            self._dispatcher.wake(task.slot)
+            self._dispatcher.tasks.move(task, task.stage, slot)
+            if not task.is_robots and not slot.allows(url):
+                raise RefusedError(FORBIDDEN)
+        return slot is not None
+
+    def _accept(self, task: FetchTask, response: HttpResponse) -> Page | None:
+        assert task.kind
         if task.kind is SITEMAP:
-            self._settle(
-                task,
-                results.of_sitemap(self._extractor, host, task.url, answer.body, answer.headers),
-            )
+            host, body, headers = task.slot.host, response.body, response.headers
+            self._settle(task, results.of_sitemap(self._extractor, host, task.url, body, headers))
             return None
         if task.hops and task.kind.role == "entity":
             end = self._extractor.router.locate(task.url)
             if end.kind is not None and end.kind.role == "source":
                 self.give_up(task, "failed", f"redirect to a source: {end.url}")
                 return None
-        return self._read_page(task, answer)
+        return self._open_page(task, response)
 
-    def _read_page(self, task: FetchTask, answer: Answer) -> Reading | None:
+    def _open_page(self, task: FetchTask, response: HttpResponse) -> Page | None:
         assert task.lease and task.kind
         host, limits = task.slot.host, self._extractor.network.limits
+        refuse_type(response.headers.get("content-type", ""), task.kind)
+        refuse_body(response.body, task.kind)
         url = task.url if task.hops else task.lease.url
-        page = Page(answer.body, url, answer.headers, charset=host.charset, limits=limits)
-        try:
-            return self._extractor.read(page, host, task.kind, task.lease.url, task.lease.about)
-        except MovedError as moved:
-            self._redirects.follow(task, moved.detail)
-            return None
+        page = Page(response.body, url, response.headers, charset=host.charset, limits=limits)
+        self._extractor.screen(page, host, task.kind)
+        return page
 
     def _obey(self, task: FetchTask, body: bytes) -> None:
         slot = task.slot
         slot.robots = Robots(body, self._user_agent, self._extractor.network.limits)
-        slot.robots_at = time.monotonic() + DAY
+        slot.robots_at = self._clock() + DAY
         slot.errors.clear()
         if slot.host.sitemaps is True:
             for url in slot.robots.sitemaps or ["/sitemap.xml"]:
                 with suppress(RefusedError):
                     self._recorder.add_first([results.sitemap_of(slot.host, url, task.url)])
             slot.empty.clear()
-        self._dispatcher.answered(task)
-        self._dispatcher.landed(task)
+        self._dispatcher.answered(task)  # Again, now that any Crawl-delay is known.
+        self._dispatcher.close(task)
 
-    def _busy(self, task: FetchTask, answer: Answer) -> None:
-        rest = retry_after(answer.headers.get("retry-after", ""), _server_time(answer))
-        if rest is None and answer.status == 429:
-            rest = self._options.retry_delay * 2**task.attempts
-        self._dispatcher.rest(task.slot, rest or 0, "it said so with Retry-After")
-        self.retry(task, "error", f"HTTP {answer.status}")
+    def _busy(self, task: FetchTask, response: HttpResponse) -> None:
+        wait = retry_after(response.headers.get("retry-after", ""), _server_time(response))
+        if wait is None and response.status == 429:
+            wait = self._options.retry_delay * 2**task.attempts
+        self._dispatcher.back_off(task.slot, wait or 0, "it said so with Retry-After")
+        self.retry(task, ErrorKind.BAD_RESPONSE, f"HTTP {response.status}")
 
-    def _troubled(self, task: FetchTask, trouble: ErrorKind, cause: str) -> None:
-        """Slow down for a host whose pages keep failing, and in the end leave it alone."""
-        slot, now = task.slot, time.monotonic()
+    def _count_error(self, task: FetchTask, error: ErrorKind, cause: str) -> None:
+        """Slow down for a host whose pages keep failing, and in the end give it up."""
+        slot, now = task.slot, self._clock()
         if not slot.errors:
             slot.failing_since = now
-        slot.errors[trouble] += 1
-        pages, patience = slot.errors[trouble], self._patience(slot)
+        slot.errors[error] += 1
+        pages, patience = slot.errors[error], self._patience(slot)
         if task.is_robots:
             return
-        if pages >= TOLERATED[trouble] and (
-            trouble == "wall" or now - slot.failing_since > patience
-        ):
+        wall = error is ErrorKind.WALL
+        if pages >= TOLERATED[error] and (wall or now - slot.failing_since > patience):
             self._dispatcher.stop(slot, f"{pages} pages in a row gave {cause}")
-        elif pages > 3 and trouble != "wall":
-            rest = self._options.retry_delay * 2 ** min(pages - 4, 20)
-            self._dispatcher.rest(slot, min(rest, patience / 10), cause)
+        elif pages > 3 and not wall:
+            wait = self._options.retry_delay * 2 ** min(pages - 4, 20)
+            self._dispatcher.back_off(slot, min(wait, patience / 10), cause)
 
     def _patience(self, slot: HostSlot) -> float:
-        """A crawl waits for a failing host as long as it had run before, within bounds."""
+        """A failing host is retried for 10 seconds to an hour. Longer crawls wait longer."""
         ran = slot.failing_since - self._started
-        return max(10 * self._options.retry_delay, min(ran, LONGEST_REST))
+        return max(10 * self._options.retry_delay, min(ran, LONGEST_BACK_OFF))
 
     def _confirm(
         self,
@@ -191,18 +231,30 @@ class ResponseHandler:
     ) -> None:
         assert task.kind
         task.slot.errors.clear()
-        outcome = results.confirmed(
-            self._extractor, task.slot.host, task.kind, state, content, cause
-        )
+        host = task.slot.host
+        outcome = results.confirmed(self._extractor, host, task.kind, state, content, cause)
         self._settle(task, Result(outcome))
 
-    def _settle(self, task: FetchTask, result: Result, reading: Reading | None = None) -> None:
+    def _settle(
+        self,
+        task: FetchTask,
+        result: Result,
+        reading: Reading | None = None,
+        *,
+        dead_end: bool = False,
+    ) -> None:
         assert task.lease
         self._dispatcher.commit(task.lease, task.slot, result, reading)
-        self._dispatcher.settle_passed(task, task.lease.url, result.outcome.cause)
-        self._dispatcher.landed(task)
+        cause = result.outcome.cause if dead_end else None
+        self._dispatcher.end_redirects(task, task.lease.url, cause)
+        self._dispatcher.close(task)
 
 
-def _server_time(answer: Answer) -> float:
+def crash_cause(error: BaseException | None) -> str:
+    """Return what the store keeps of an exception that a page caused."""
+    return f"error while reading: {error!r}"
+
+
+def _server_time(response: HttpResponse) -> float:
     """Return the time by the server's clock, against which it means a date in Retry-After."""
-    return retry_after(answer.headers.get("date", ""), 0) or time.time()
+    return retry_after(response.headers.get("date", ""), 0) or time.time()

@@ -5,22 +5,25 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from time import monotonic
 
 from artnet.crawl.dispatch import Dispatcher
 from artnet.crawl.options import Options
 from artnet.crawl.recorder import Ranker, Recorder
 from artnet.crawl.responses import ResponseHandler
+from artnet.crawl.slots import HostSlot
 from artnet.errors import ArtNetError
 from artnet.extraction.embedded.pdf import missing_support
 from artnet.extraction.extractor import Extractor, digest
 from artnet.graph.ontologies import keep_ontologies
-from artnet.network.model import Network
+from artnet.network.model import whole_site
 from artnet.network.router import origin_of
 from artnet.store import Store, open_store
 from artnet.store.frontier import Frontier
 from artnet.store.reports import HostProgress
 from artnet.store.runs import INTERRUPTED, Runs
 from artnet.web.fetching import USER_AGENT
+from artnet.web.urls import normalise, split_origin
 
 logger = logging.getLogger(__name__)
 
@@ -28,13 +31,18 @@ NOTHING_LEFT = "nothing is left to fetch"
 
 
 class Run:
-    """``guide`` makes whatever orders the frontier, once the store is open."""
+    """One process's share of a crawl: the open store, and the parts that work on it.
+
+    ``ranker`` makes whatever orders the frontier, once the store is open.
+    """
 
     def __init__(
         self,
         extractor: Extractor,
         options: Options,
         ranker: Callable[[Store], Ranker] | None = None,
+        *,
+        clock: Callable[[], float] = monotonic,
     ) -> None:
         self.extractor = extractor
         self.options = options
@@ -44,7 +52,7 @@ class Run:
         self.error: ArtNetError | None = None
         """Why it counts as a failure: the store failed, or nothing could be fetched."""
         self.summary = ""
-        for warning in _warnings(extractor.network):
+        for warning in _warnings(extractor):
             logger.warning("Warning: %s", warning)
         with ExitStack() as resources:
             self.store = store = resources.enter_context(_opened(options.store))
@@ -58,7 +66,7 @@ class Run:
             frontier = Frontier(store.db, options.depth, options.threshold)
             self.recorder = Recorder(store, extractor, self.worker, frontier, ranked)
             self.recorder.prepare()
-            self.dispatcher = Dispatcher(self.recorder, options)
+            self.dispatcher = Dispatcher(self.recorder, options, clock)
             self.responses = ResponseHandler(self.dispatcher, self.user_agent)
             self.beat()
             self.dispatcher.refresh()
@@ -67,12 +75,22 @@ class Run:
                     frontier.queue_due(slot.number, afresh=True)
             self.resources = resources.pop_all()
 
+    @property
+    def single_page(self) -> bool:
+        """Whether the run serves a command such as ``scrapy fetch``, and leaves the frontier be."""
+        return self.options.pages == 0
+
+    def slot_for(self, url: str) -> HostSlot:
+        """Return the slot of any URL's host, in the network or not."""
+        origin = split_origin(normalise(url))[0]
+        return self.dispatcher.slot(self.extractor.router.host(origin) or whole_site(f"{origin}/"))
+
     def beat(self) -> None:
         """Show the other workers that this one lives."""
-        self._runs.beat(self.worker, self.dispatcher.held)
+        self._runs.beat(self.worker, self.dispatcher.tasks.leased())
 
     def is_over(self) -> bool:
-        """Return whether no worker can have anything more to fetch. Ask when no trip is ready."""
+        """Return whether no worker can have anything more to fetch. Ask when no task is ready."""
         if not self.dispatcher.idle():
             return False
         if not self.store.db.shared:
@@ -120,7 +138,7 @@ class Run:
         """Return how far the store has come with each of this run's hosts."""
         return [host for host in self.store.reports.hosts() if host.origin in self.dispatcher.slots]
 
-    def judge(self) -> None:
+    def check_success(self) -> None:
         """Make it an error that the run should have fetched something and could not."""
         slots = self.dispatcher.slots.values()
         if self.reason == INTERRUPTED or any(slot.counts["done"] for slot in slots):
@@ -146,7 +164,10 @@ class Run:
             store.state.set("topic", network.topic)
 
 
-def _warnings(network: Network) -> Iterator[str]:
+def _warnings(extractor: Extractor) -> Iterator[str]:
+    network = extractor.network
+    if extractor.topic and extractor.topic.warning:
+        yield extractor.topic.warning
     yield from network.warnings
     kinds = (kind for host in network.hosts for kind in host.entities)
     if any("citations" in kind.embedded for kind in kinds) and (missing := missing_support()):

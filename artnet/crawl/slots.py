@@ -1,52 +1,67 @@
-"""One host's side of a crawl: its pace, its robots.txt, and how it is bearing up."""
-
-from __future__ import annotations
+"""What a crawl knows of one host: its pace, its robots.txt, and its recent errors."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Literal
+from enum import Enum, auto
 
-from artnet.crawl.shares import Shares
-from artnet.network.model import Host, Kind
+from artnet.crawl.results import SITEMAP
+from artnet.network.model import Host
 from artnet.network.router import origin_of
-from artnet.store.values import Lease
 from artnet.web.robots import Robots
 from artnet.web.urls import split_origin
 
-ErrorKind = Literal["silence", "error", "wall"]
-TOLERATED: dict[ErrorKind, int] = {"silence": 5, "error": 50, "wall": 10}
-"""How many pages in a row may meet each kind of trouble before their host is given up."""
+SOURCE = "source"
 
 
-@dataclass(eq=False)
-class FetchTask:
-    """The way to one page, over any redirects and retries. One request is under way at a time."""
+class ErrorKind(Enum):
+    """The ways in which a host can fail, each counted separately."""
 
-    slot: HostSlot
-    url: str
-    """What to ask for next, spelt as the server gave it."""
-    lease: Lease | None = None
-    kind: Kind | None = None
-    foreign: bool = False
-    """A subclass of the spider made the request. Any other trip with no lease is for robots.txt."""
-    passed: list[tuple[Lease, Host, Kind]] = field(default_factory=list)
-    """The pages that redirected on the way."""
-    hops: int = 0
-    attempts: int = 0
-    not_before: float = 0.0
-    departed_at: float = 0.0
+    NO_RESPONSE = auto()
+    BAD_RESPONSE = auto()
+    WALL = auto()
 
-    @property
-    def leases(self) -> list[Lease]:
-        return [*(lease for lease, _, _ in self.passed), *filter(None, [self.lease])]
 
-    @property
-    def is_robots(self) -> bool:
-        return self.lease is None and not self.foreign
+TOLERATED = {ErrorKind.NO_RESPONSE: 5, ErrorKind.BAD_RESPONSE: 50, ErrorKind.WALL: 10}
+"""How many pages in a row may meet each kind of error before their host is given up."""
+
+
+class Shares:
+    """Orders a host's kinds so that each entity gets its weight's share of the requests.
+
+    This is weighted fair queueing. Each request advances its kind's virtual time by the inverse
+    of the weight, and the earliest goes next. An idle kind builds up no credit.
+    """
+
+    def __init__(self, host: Host, *, budgeted: bool) -> None:
+        self._sources_first = host.sources_first
+        self._steps = {kind.name: 1 / max(kind.weight, 1e-9) for kind in host.entities}
+        self._clocks = {name: step / 2 for name, step in self._steps.items()}
+        self._now = 0.0
+        parts = [part.name for part in host.parts]
+        sitemaps = [SITEMAP.name] if host.sitemaps else []
+        # A crawl of ten pages should not begin with a thousand sitemaps.
+        self._first, self._last = (parts, sitemaps) if budgeted else (parts + sitemaps, [])
+        self.kinds = [*parts, *sitemaps, SOURCE, *self._steps]
+
+    def order(self, *, source_in_flight: bool) -> list[str]:
+        """Return the kinds to try, in order.
+
+        A source in flight may bring more of the kind that goes first, so the other kind waits.
+        """
+        entities = sorted(self._clocks, key=self._clocks.__getitem__)
+        earlier, later = ([SOURCE], entities) if self._sources_first else (entities, [SOURCE])
+        if source_in_flight:
+            return self._first + earlier
+        return self._first + earlier + later + self._last
+
+    def took(self, kind: str) -> None:
+        """Note a request for a kind."""
+        if kind in self._clocks:
+            self._now = max(self._now, self._clocks[kind])
+            self._clocks[kind] = self._now + self._steps[kind]
 
 
 class HostSlot:
-    """Times are by the monotonic clock."""
+    """One host's state during a run. Times are by the dispatcher's clock."""
 
     def __init__(
         self, host: Host, number: int, delay: float, concurrency: int | None, shares: Shares
@@ -60,11 +75,10 @@ class HostSlot:
         self._delay = delay
         self._concurrency = concurrency
         self.ready_at = 0.0
+        self.turn_at = 0.0
+        """When a task last got its turn."""
         self.due_at = 0.0
         """When to look for pages that have fallen due."""
-        self.flying: set[FetchTask] = set()
-        self.returning: list[FetchTask] = []
-        """Trips that wait for their next request."""
         self.empty: set[str] = set()
         """Kinds with nothing to lease, until more links come in."""
         self.best: float | None = None
@@ -74,10 +88,12 @@ class HostSlot:
         self.robots_at = 0.0
         """When robots.txt has to be read again."""
         self.errors: Counter[ErrorKind] = Counter()
-        """Pages in a row that met each kind of trouble."""
+        """Pages in a row that met each kind of error."""
         self.failing_since = 0.0
         self.answered = False
+        """Whether the host has ever sent a response in this run."""
         self.stopped: str | None = None
+        """Why it was given up."""
         self.counts: Counter[str] = Counter()
         """This worker's visits, by how they ended."""
 
@@ -87,7 +103,8 @@ class HostSlot:
 
     @property
     def concurrency(self) -> int:
-        if self._crawl_delay or self.errors["silence"] > 1 or self.errors["wall"] > 1:
+        errors = self.errors
+        if self._crawl_delay or errors[ErrorKind.NO_RESPONSE] > 1 or errors[ErrorKind.WALL] > 1:
             return 1
         return self._concurrency or (1 if self._delay else 8)
 

@@ -1,20 +1,26 @@
 """Feed exporters that stream RDF, from ArtNet's items or any other project's."""
 
+import logging
 from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO, Self
 
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
-from scrapy.settings import Settings
 
+from artnet.errors import InputError
 from artnet.export.dumps import write
-from artnet.extraction.reading import Reading
+from artnet.files import replacing
 from artnet.graph.streams import Sorted
 from artnet.rdf import syntaxes
+from artnet.rdf.files import read_rdf
 from artnet.rdf.ntriples import Triple, encode
 from artnet.rdf.vocabulary import OWL, PREFIXES
-from artnet.scrapy_ext.items import ItemTerms
+from artnet.scrapy_ext.items import ItemContext
+
+logger = logging.getLogger(__name__)
 
 
 class NTriplesExporter(BaseItemExporter):
@@ -24,19 +30,16 @@ class NTriplesExporter(BaseItemExporter):
         super().__init__(dont_fail=True, **options)
         self._file = file
         self._crawler = crawler
-        self._terms = ItemTerms(crawler.settings if crawler else Settings())
+        self._items = ItemContext.of(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: BinaryIO, **options: Any) -> Self:
         return cls(file, crawler=crawler, **options)
 
     def export_item(self, item: Any) -> None:
-        if isinstance(item, Reading):
-            graph, statements = f"<{item.address}>", item.statements
-        else:
-            subject, statements = self._terms.statements(item, [])
-            graph = encode(subject)
-        self._write(dict.fromkeys(Triple(*statement[:3]) for statement in statements), graph)
+        view = self._items.view(item)
+        triples = dict.fromkeys(Triple(*statement[:3]) for statement in view.statements())
+        self._write(triples, encode(view.page_url))
 
     def finish_exporting(self) -> None:
         """State each alias, since links to it were written before it was known to be one."""
@@ -69,14 +72,31 @@ class TurtleExporter(NTriplesExporter):
         super().finish_exporting()
         with self._spool:
             self._spool.seek(0)
-            triples = Sorted(Triple(*line[:-1].split("\t")) for line in self._spool)
-            write(self._file, syntaxes.WRITERS[self._form](triples, PREFIXES))
+            self._dump(Triple(*line[:-1].split("\t")) for line in self._spool)
+
+    def _dump(self, triples: Iterable[Triple]) -> None:
+        write(self._file, syntaxes.WRITERS[self._form](Sorted(triples), PREFIXES))
 
     def _write(self, triples: Iterable[Triple], graph: str) -> None:
         self._spool.writelines("\t".join(triple) + "\n" for triple in triples)
 
 
 class JsonLdExporter(TurtleExporter):
-    """Writes JSON-LD, in the same way."""
+    """Writes JSON-LD, in the same way. Appending to a file makes one document of old and new."""
 
     _form = "jsonld"
+
+    def _dump(self, triples: Iterable[Triple]) -> None:
+        name = getattr(self._file, "name", None)
+        if not (isinstance(name, str) and Path(name).is_file() and Path(name).stat().st_size):
+            return super()._dump(triples)
+        path = Path(name)
+        try:
+            earlier = [
+                Triple(*map(str, quad.triple)) for quad in read_rdf(path, path.resolve().as_uri())
+            ]
+        except InputError as error:
+            path, earlier = path.with_suffix(".new.jsonld"), []
+            logger.error("Nothing can be appended to %s This run is written to %s.", error, path)
+        with replacing(path) as self._file:
+            return super()._dump(chain(earlier, triples))

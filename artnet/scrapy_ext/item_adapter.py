@@ -1,20 +1,29 @@
 """A reading as a plain record, which is how Scrapy's JSON, CSV and XML feeds see it."""
 
-from collections.abc import Iterator, KeysView
+from collections.abc import Iterator, KeysView, Mapping
 from typing import Any
 
+from itemadapter import ItemAdapter
 from itemadapter.adapter import AdapterInterface
+from scrapy.settings import Settings
 
 from artnet.extraction.reading import Reading
-from artnet.rdf.terms import Blank, Fact, Literal, Term
+from artnet.extraction.tags.tag import Tag
+from artnet.rdf.terms import Blank, Fact, Iri, Literal, Term
 from artnet.rdf.vocabulary import RDF, shorten
+from artnet.scrapy_ext.item_fields import ItemFields, values_of
+from artnet.web.links import Link
 
 _FIELDS = dict.fromkeys(("url", "kind", "title", "types", "fields", "tags", "relevance", "links"))
+_TYPE = shorten(RDF.type)
 _DEEPEST = 8
 
 
 class ReadingAdapter(AdapterInterface):
-    """Lets itemadapter read a reading. To change one, use its attributes."""
+    """Lets itemadapter read and write a reading. Lists and dicts are copies, so assign them back.
+
+    A field of any other name becomes a fact, as it does on the items of other projects.
+    """
 
     item: Reading
 
@@ -27,11 +36,13 @@ class ReadingAdapter(AdapterInterface):
         return list(_FIELDS)
 
     def field_names(self) -> KeysView[str]:
-        return _FIELDS.keys()
+        return (_FIELDS | self.item.extra).keys()
 
     def __getitem__(self, name: str) -> Any:
         reading = self.item
         match name:
+            case _ if name in reading.extra:
+                return reading.extra[name]
             case "url" | "relevance":
                 return getattr(reading, name)
             case "kind":
@@ -39,9 +50,9 @@ class ReadingAdapter(AdapterInterface):
             case "title":
                 return reading.page.title
             case "types":
-                return self._properties().get(shorten(RDF.type), [])
+                return self._properties().get(_TYPE, [])
             case "fields":
-                return {k: v for k, v in self._properties().items() if k != shorten(RDF.type)}
+                return {k: v for k, v in self._properties().items() if k != _TYPE}
             case "tags":
                 return [tag.label for tag in reading.tags]
             case "links":
@@ -49,22 +60,77 @@ class ReadingAdapter(AdapterInterface):
         raise KeyError(name)
 
     def __setitem__(self, name: str, value: Any) -> None:
-        raise KeyError(f"{name}: change a reading through its attributes, such as .facts")
+        reading = self.item
+        match name:
+            case _ if name in _FIELDS and value == self[name]:
+                pass
+            case "url":
+                old, new, reading.url = reading.url, Iri(value), value
+                reading.facts = [
+                    fact._replace(subject=new) if fact.subject == old else fact
+                    for fact in reading.facts
+                ]
+            case "relevance":
+                reading.relevance = value
+            case "types":
+                self._set_properties({_TYPE: value})
+            case "fields":
+                self._set_properties(dict.fromkeys(self["fields"], ()) | dict(value or {}))
+            case "tags":
+                tags = {tag.label: tag for tag in reading.tags}
+                reading.tags = [tags.get(each) or Tag(each) for each in map(str, values_of(value))]
+            case "links":
+                links = {link.url: link for link in reading.links}
+                reading.links = [links.get(url) or Link(url) for url in map(str, values_of(value))]
+            case _:
+                reading.extra = reading.extra | {name: value}
 
     def __delitem__(self, name: str) -> None:
-        self[name] = None
+        if name in self.item.extra or name not in _FIELDS:
+            self.item.extra = dict(self.item.extra)
+            del self.item.extra[name]
+        elif name in ("url", "kind", "title"):
+            raise KeyError(f"{name}: every reading has one")
+        else:
+            self[name] = None
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_FIELDS)
+        return iter(self.field_names())
 
     def __len__(self) -> int:
-        return len(_FIELDS)
+        return len(self.field_names())
 
     def _properties(self) -> dict[str, list[Any]]:
+        return _properties(self.item.url, self._by_subject(), 0)
+
+    def _by_subject(self) -> dict[str, list[Fact]]:
         said: dict[str, list[Fact]] = {}
         for fact in dict.fromkeys(self.item.facts if self.item.indexed else ()):
             said.setdefault(fact.subject, []).append(fact)
-        return _properties(self.item.url, said, 0)
+        return said
+
+    def _set_properties(self, properties: Mapping[str, Any]) -> None:
+        """Replace the entity's values. One that was there before keeps its datatype."""
+        reading, shown, subject = self.item, self._properties(), Iri(self.item.url)
+        own = self._by_subject().get(subject, [])
+        for name, given in properties.items():
+            old = [fact for fact in own if shorten(fact.predicate) == name]
+            before, values = shown.get(name, []), values_of(given)
+            gone = [fact for fact, value in zip(old, before, strict=True) if value not in values]
+            new = [_like(old, value) for value in values if value not in before]
+            added = ItemAdapter({old[0].predicate if old and name != _TYPE else name: new})
+            reading.facts = [fact for fact in reading.facts if fact not in gone]
+            reading.facts += ItemFields(Settings()).facts(subject, added, reading.page.url)
+
+
+def _like(old: list[Fact], value: object) -> object:
+    """Make text that replaces a link a link, and give other text the language that it had."""
+    model = old[0].value if old and old[0].predicate != RDF.type else None
+    if type(value) is str and isinstance(model, Iri) and "://" in value:
+        return Iri(value)
+    if type(value) is str and isinstance(model, Literal) and model.language:
+        return Literal(value, None, model.language)
+    return value
 
 
 def _properties(node: str, said: dict[str, list[Fact]], depth: int) -> dict[str, list[Any]]:

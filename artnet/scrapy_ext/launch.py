@@ -5,8 +5,9 @@ import gc
 import logging
 import signal
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from scrapy import signals
@@ -15,6 +16,7 @@ from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
 from artnet.crawl.run import Run
+from artnet.errors import InputError
 from artnet.scrapy_ext.progress import Progress, Screen
 from artnet.scrapy_ext.settings import leave_out
 
@@ -29,7 +31,6 @@ _IDLE = {
         "scrapy.downloadermiddlewares.redirect.RedirectMiddleware",
         "scrapy.downloadermiddlewares.retry.RetryMiddleware",
         "scrapy.downloadermiddlewares.stats.DownloaderStats",
-        "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware",
     ),
     "SPIDER_MIDDLEWARES": (
         "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
@@ -41,6 +42,11 @@ _IDLE = {
         "scrapy.extensions.telnet.TelnetConsole",
     ),
 }
+_TYPES: tuple[tuple[Any, str, Callable[[Settings, str], Any]], ...] = (
+    (bool, "True or False", Settings.getbool),
+    (int | float, "a number", Settings.getfloat),
+    (Mapping, 'a JSON object, such as {"mine.Pipeline": 300}', Settings.getdict),
+)
 
 
 def launch(
@@ -55,30 +61,62 @@ def launch(
     return getattr(crawler.spider, "artnet_run", None)
 
 
-def launch_alone(spider: str, arguments: Mapping[str, Any], *, verbose: bool = False) -> Run:
-    """Crawl for the ``artnet`` command: no Scrapy project, live progress, and warnings alone."""
+def launch_alone(
+    spider: str, arguments: Mapping[str, Any], given: Mapping[str, str], *, verbose: bool = False
+) -> Run:
+    """Crawl for the ``artnet`` command: no Scrapy project, live progress, and warnings alone.
+
+    ``given`` has the Scrapy settings from the command line.
+    """
+    own_log = any(name.startswith("LOG_") for name in given)
     settings = Settings()
     settings.setmodule("artnet.settings", "project")
-    settings.set("LOG_INSTALL_ROOT_HANDLER", False)
+    settings.set("LOG_INSTALL_ROOT_HANDLER", own_log)
     settings.set("LOG_VERSIONS", [])
     settings.set("REACTOR_THREADPOOL_MAXSIZE", 32)
-    for name, components in _IDLE.items():
-        leave_out(settings, name, *components)
-    if sys.stderr.isatty() and not verbose:
-        settings["EXTENSIONS"][Progress] = 0
+    if given:
+        sys.path.append(str(Path.cwd()))  # A setting may name a component of the user's own.
+        _apply(given, settings)
+    else:
+        for name, components in _IDLE.items():
+            leave_out(settings, name, *components)
+    if sys.stderr.isatty() and not verbose and not own_log:
+        settings.setdefault_in_component_priority_dict("EXTENSIONS", Progress, 0)
     process = AsyncCrawlerProcess(settings)
-    logging.root.addHandler(Screen())
-    logging.root.setLevel(logging.INFO if verbose else logging.WARNING)
-    # Scrapy warns of single pages, which the report counts under a clearer reason.
-    logging.getLogger("scrapy").setLevel(logging.DEBUG if verbose else logging.ERROR)
-    given = {name: value for name, value in arguments.items() if value is not None}
+    if not own_log:
+        logging.root.addHandler(Screen())
+        logging.root.setLevel(logging.INFO if verbose else logging.WARNING)
+        # Scrapy warns of single pages, which the report counts under a clearer reason.
+        logging.getLogger("scrapy").setLevel(logging.DEBUG if verbose else logging.ERROR)
     crawler = process.create_crawler(load_object(spider))
     gc.freeze()  # The modules live as long as the process, so collections can pass them over.
     _keep_interrupt_until_started(crawler)
-    run = launch(process, crawler, given)
+    try:
+        run = launch(process, crawler, {k: v for k, v in arguments.items() if v is not None})
+    except (ImportError, NameError, TypeError, ValueError) as error:
+        if not given:
+            raise
+        raise InputError(f"Scrapy cannot start with these settings: {error}") from error
     if run is None:
         raise KeyboardInterrupt
     return run
+
+
+def _apply(given: Mapping[str, str], settings: Settings) -> None:
+    """Set each value, checked against the type of Scrapy's default."""
+    for name, text in given.items():
+        default = settings.get(name)
+        settings.set(name, text, "cmdline")
+        wanted, read = next(
+            ((wanted, read) for kind, wanted, read in _TYPES if isinstance(default, kind)),
+            ("", Settings.get),
+        )
+        try:
+            value = read(settings, name)
+        except (TypeError, ValueError):
+            raise InputError(f"The setting {name} is '{text}', but must be {wanted}.") from None
+        if isinstance(value, dict):
+            settings.set(name, {**default, **value}, "cmdline")
 
 
 def _keep_interrupt_until_started(crawler: Crawler) -> None:

@@ -10,7 +10,8 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from artnet.crawl.slots import HostSlot
-from artnet.scrapy_ext.scheduler import run_of
+from artnet.crawl.tasks import OpenTasks, Stage
+from artnet.scrapy_ext.meta import run_of
 from artnet.text import as_message
 
 _MOST_HOSTS = 15
@@ -72,21 +73,26 @@ class Progress:
                         pace,
                     )
                     table.add_row(
-                        slot.origin, *(f"{n:,.0f}" for n in counts), _doing(slot, due, now)
+                        slot.origin,
+                        *(f"{n:,.0f}" for n in counts),
+                        _doing(slot, run.dispatcher.tasks, due, now),
                     )
                 if len(slots) > _MOST_HOSTS:
                     table.add_row(f"and {len(slots) - _MOST_HOSTS:,} more")
                 live.update(table, refresh=True)
-                await asyncio.sleep(0.5 if run.dispatcher.flying or any(due.values()) else 2)
+                await asyncio.sleep(
+                    0.5 if run.dispatcher.tasks.active() or any(due.values()) else 2
+                )
 
 
-def _doing(slot: HostSlot, due: dict[str, int], now: float) -> str:
+def _doing(slot: HostSlot, tasks: OpenTasks, due: dict[str, int], now: float) -> str:
+    active = tasks.active_at(slot)
     if slot.stopped:
         return "given up"
     if slot.ready_at - now > max(slot.delay, 1):
         return f"resting {slot.ready_at - now:,.0f} s"
-    if slot.robots is None and (slot.flying or slot.returning) and slot.obeys:
+    if slot.robots is None and (active or tasks.at(slot, Stage.WAITING)) and slot.obeys:
         return "asking for robots.txt"
     if slot.errors:
         return "failing"
-    return "fetching" if slot.flying or due.get(slot.origin) else "nothing due"
+    return "fetching" if active or due.get(slot.origin) else "nothing due"

@@ -21,16 +21,21 @@ _DEFAULTS = {
     "TELNETCONSOLE_ENABLED": False,
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
 }
-_STOCK_COOKIES = "scrapy.downloadermiddlewares.cookies.CookiesMiddleware"
+_REPLACED = (
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
+    "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware",
+)
 _COMPONENTS: dict[str, dict[str, int | str | None]] = {
     "DOWNLOADER_MIDDLEWARES": {
+        "artnet.scrapy_ext.responses.ResponseMiddleware": -100,
         "artnet.scrapy_ext.cookies.Cookies": 700,
         "artnet.scrapy_ext.middlewares.AddressGuard": 760,
-        "artnet.scrapy_ext.middlewares.Arrivals": 950,
+        "artnet.scrapy_ext.politeness.PolitenessMiddleware": 2000,
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     },
     "SPIDER_MIDDLEWARES": {
+        "artnet.scrapy_ext.committing.CommitMiddleware": -100,
         "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
         "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
         "scrapy.spidermiddlewares.start.StartSpiderMiddleware": None,
@@ -54,7 +59,7 @@ def configure(settings: BaseSettings) -> None:
     for name, value in _DEFAULTS.items():
         if chosen(settings, name) is None:
             settings.set(name, value, "spider")
-    leave_out(settings, "DOWNLOADER_MIDDLEWARES", _STOCK_COOKIES)
+    leave_out(settings, "DOWNLOADER_MIDDLEWARES", *_REPLACED)
     for name, components in _COMPONENTS.items():
         _overrule(settings, name, {**components, **settings.getdict(name)})
 

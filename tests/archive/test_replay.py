@@ -7,7 +7,7 @@ import time
 import pytest
 
 from artnet.archive.writing import ArchiveWriter
-from artnet.crawl.responses import Answer
+from artnet.crawl.responses import HttpResponse
 from artnet.store import open_store
 from support.machine import needs
 from support.server import Reply, links, redirect
@@ -52,7 +52,7 @@ def archive(tmp_path):
         writer = ArchiveWriter(tmp_path / "artnet.db.archive", "Test")
         for path, status, text in responses:
             headers = {"location": text} if status == 302 else {}
-            writer.add(SITE + path, Answer(status, headers, text.encode()))
+            writer.add(SITE + path, HttpResponse(status, headers, text.encode()))
         writer.close()
         return max(writer.folder.iterdir())
 
