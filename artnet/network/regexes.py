@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 import time
 import warnings
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 from re import _parser  # type: ignore[attr-defined]  # The only parser that reads them as re does.
 from typing import Any, NamedTuple
 
+from lxml import etree
+
 from artnet.errors import RefusedError
+from artnet.web.queries import EXSLT
 
 TOO_SLOW = "regex too slow"
 
@@ -113,6 +116,44 @@ class Regex:
 
     def __repr__(self) -> str:
         return f"Regex({self.pattern!r})"
+
+
+def xpath_functions() -> dict[tuple[str, str], Callable[..., object]]:
+    """Return EXSLT's ``re:test``, ``re:match`` and ``re:replace`` for lxml, in bounded time."""
+
+    def test(_: object, text: object, pattern: object, flags: object = "") -> bool:
+        return _compiled(_string(pattern), _string(flags)).search(_string(text)) is not None
+
+    def match(_: object, text: object, pattern: object, flags: object = "") -> list[object]:
+        regex = _compiled(_string(pattern), _string(flags))
+        if "g" in _string(flags):
+            found = regex.finditer(_string(text))
+            texts = ["".join(each.groups("")) if regex.groups else each[0] for each in found]
+        else:
+            first = regex.search(_string(text))
+            texts = [first[0], *first.groups("")] if first else []
+        root = etree.Element("matches")
+        for each in texts:
+            etree.SubElement(root, "match").text = each
+        return list(root)
+
+    def replace(_: object, text: object, pattern: object, flags: object, template: object) -> str:
+        regex = _compiled(_string(pattern), _string(flags))
+        return regex.sub(_string(template), _string(text), 0 if "g" in _string(flags) else 1)
+
+    return {(EXSLT, "test"): test, (EXSLT, "match"): match, (EXSLT, "replace"): replace}
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str, flags: str) -> Regex:
+    return Regex(pattern, re.IGNORECASE if "i" in flags else 0)
+
+
+def _string(value: object) -> str:
+    """Return an XPath value as XPath's ``string()`` does."""
+    if isinstance(value, list):
+        value = value[0] if value else ""
+    return str(value.xpath("string()") if etree.iselement(value) else value)
 
 
 class _Cost(NamedTuple):

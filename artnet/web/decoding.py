@@ -16,6 +16,7 @@ _MARKS = (
 )
 # The web means by these names the supersets that browsers decode.
 _SUPERSETS = {"gbk": "gb18030", "iso2022_jp": "iso2022_jp_ext"}
+_FORCED = "!"
 _FIRST_LOOK = 1024
 _PRESCAN = 64 * 1024
 """Browsers look at the first bytes, but start again when they meet a later declaration."""
@@ -37,11 +38,14 @@ def find_codec(body: bytes, content_type: str = "", fallback: str | None = None)
     """Return the name of the codec for a page's bytes.
 
     The byte order mark is believed first, then the header, the page's own declaration and
-    ``fallback``. With none of them the encoding is guessed.
+    ``fallback``. With none of them the encoding is guessed. A ``fallback`` that comes from
+    :func:`forced` goes before the header.
     """
     for mark, name in _MARKS:
         if body.startswith(mark):
             return name
+    if fallback and fallback.endswith(_FORCED) and (codec := codec_for(fallback[:-1])):
+        return codec
     if codec := _named_in(content_type) or _declared(body) or codec_for(fallback or ""):
         return codec
     try:
@@ -51,6 +55,11 @@ def find_codec(body: bytes, content_type: str = "", fallback: str | None = None)
 
         return guess_codec(body)
     return "utf-8"
+
+
+def forced(charset: str) -> str:
+    """Return a host's ``charset`` in the form that overrules what its server and pages declare."""
+    return charset + _FORCED
 
 
 @lru_cache(maxsize=256)

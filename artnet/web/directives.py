@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from lxml.html import HtmlElement
 
@@ -12,7 +13,8 @@ from artnet.web.urls import WEB_SCHEMES, resolve
 
 _LONGEST_REDIRECT_WAIT = 10
 """Seconds. A page that stays longer is there to be read: a slide show, a session's time-out."""
-_OUR_NAMES = ("robots", "artnet")
+_PRODUCT = re.compile(r"^[\w-]+|(?<=compatible; )[\w-]+|(?<![\w/.-])[\w-]+(?=/\d)")
+_BROWSERS = frozenset({"mozilla", "applewebkit", "chrome", "safari", "gecko", "firefox", "version"})
 _RULES_WITH_VALUES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 _ADDRESSEE = re.compile(r"\s*([a-z][\w-]*)\s*:(.*)", re.DOTALL)
 _WORD = re.compile(r"[\w-]+(?::\s*[\w-]+)?")
@@ -32,9 +34,13 @@ class Directives:
     """Where the page sends its reader, if it is only a redirect."""
 
 
-def read_directives(page: Page) -> Directives:
-    """Read robots rules, the canonical link and a refresh from a page and its headers."""
-    rules = set(_header_rules(page.headers.get("x-robots-tag", "")))
+def read_directives(page: Page, user_agent: str = "") -> Directives:
+    """Read robots rules, the canonical link and a refresh from a page and its headers.
+
+    Rules count if they are for every crawler, for ArtNet, or for the product in ``user_agent``.
+    """
+    names = crawler_names(user_agent) | {"robots"}
+    rules = set(_header_rules(page.headers.get("x-robots-tag", ""), names))
     refresh = _redirect(page, page.headers.get("refresh", ""))
     canonicals = [
         _web_url(page.resolve(href))
@@ -48,7 +54,7 @@ def read_directives(page: Page) -> Directives:
             if refresh is None and _speaks(element):
                 refresh = _redirect(page, element.get("content", ""))
         elif equivalent in ("x-robots-tag", "robots") or (
-            element.get("name", "").strip().lower() in _OUR_NAMES
+            element.get("name", "").strip().lower() in names
         ):
             rules.update(_WORD.findall(element.get("content", "").lower()))
     # Two canonical links that disagree come from a broken template, so neither is believed.
@@ -61,18 +67,24 @@ def read_directives(page: Page) -> Directives:
     )
 
 
+@lru_cache(maxsize=16)
+def crawler_names(user_agent: str) -> frozenset[str]:
+    """Return the names, in lower case, by which a site may address a crawl."""
+    return frozenset({"artnet", *_PRODUCT.findall(user_agent.lower())} - _BROWSERS)
+
+
 def _speaks(element: HtmlElement) -> bool:
     """Tell whether a browser that runs scripts would heed the element."""
     return next(element.iterancestors("noscript", "template"), None) is None
 
 
-def _header_rules(header: str) -> Iterator[str]:
+def _header_rules(header: str, names: frozenset[str]) -> Iterator[str]:
     """Yield the rules for us. ``otherbot: noindex, nofollow`` holds to the end of its line."""
     for line in header.lower().splitlines():
         ours = True
         for rule in line.split(","):
             if (named := _ADDRESSEE.match(rule)) and named[1] not in _RULES_WITH_VALUES:
-                ours, rule = named[1] in _OUR_NAMES, named[2]
+                ours, rule = named[1] in names, named[2]
             if ours and ":" not in rule:
                 yield from rule.split()
 

@@ -20,6 +20,10 @@ class Limits:
     url_length: int = 8192
     links: int = 100_000
     """Distinct links on one page."""
+    elements: int = 500_000
+    """Elements on one page."""
+    embedded_values: int = 200_000
+    """Values that one embedded syntax holds on one page."""
     nesting: int = 1000
     """Elements inside one another."""
     robots_size: int = MEGABYTE

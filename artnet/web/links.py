@@ -1,18 +1,25 @@
 """The links that leave a page."""
 
+from __future__ import annotations
+
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from lxml.html import HtmlElement
+from turbohtml import Element
 
 from artnet.drops import Drop
 from artnet.errors import RefusedError
 from artnet.text import squeeze, without_passwords
-from artnet.web.page import Page
-from artnet.web.prose import whole_text, words_around
-from artnet.web.urls import WEB_SCHEMES, resolve
+from artnet.web.page import LINKING_TAGS, Page, view_of
+from artnet.web.prose import words_around
+from artnet.web.settling import EMAIL_PAGE
+from artnet.web.urls import WEB_SCHEMES, as_linked, resolve
+from artnet.web.visibility import MAY_BE_HIDDEN, visible_text
 
+_UNFILLED = re.compile(r"\{\{|\$\{|<%|\[\[")
 _LONGEST_ANCHOR = 1000
 _LONGEST_CACHED = 300
 _AROUND_HREF = "".join(map(chr, range(0x21)))
@@ -22,19 +29,48 @@ _BASE = re.compile(r"((https?://[^/]*/)(?:[^?#]*/)?)")
 _PLAIN_PATH = re.compile(r"(?:/(?![./])[A-Za-z0-9\-._~:@!$&'()*+,;=]*+)++")
 
 
-@dataclass(frozen=True, slots=True)
+class _LazyElement:
+    """Finds a link's element in the lxml tree when it is first asked for."""
+
+    def __get__(self, link: Link | None, owner: object = None) -> HtmlElement | None:
+        place = None if link is None else vars(link).get("_place")
+        if place is None:
+            return None
+        page, node = place
+        return page.element_of_link(node)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True, init=False)
 class Link:
     """A link to an absolute http or https URL, with no fragment."""
 
     url: str
     anchor: str = ""
     """The link's text; for an image, what stands in for it."""
-    element: HtmlElement | None = field(default=None, compare=False, repr=False)
+    element: HtmlElement | None = field(default=_LazyElement(), compare=False, repr=False)  # type: ignore[assignment]
+    spelling = ""
+    """The URL to ask for, if the page spelt it otherwise than it is normalised."""
+
+    def __init__(self, url: str, anchor: str = "", element: HtmlElement | None = None) -> None:
+        vars(self).update(url=url, anchor=anchor, element=element)
 
     @property
     def context(self) -> str:
         """The words before and after the anchor, in the same paragraph, item or cell."""
-        return "" if self.element is None else words_around(self.element)
+        place = vars(self).get("_place")
+        element = self.element if place is None else view_of(place[1])
+        return "" if element is None else words_around(element)
+
+    def normalised(self, url: str, ignored: Sequence[str]) -> Link:
+        """Return this link under the URL that the router gives it. Its spelling is remembered."""
+        if url == self.url:
+            return self
+        link = object.__new__(Link)
+        vars(link).update(vars(self), url=url, spelling=as_linked(self.url, url, ignored))
+        return link
+
+    def __deepcopy__(self, memo: object) -> Link:
+        return self  # Item exporters copy items deeply, and a link never changes.
 
 
 def find_links(page: Page, drops: list[Drop]) -> list[Link]:
@@ -47,18 +83,19 @@ def find_links(page: Page, drops: list[Drop]) -> list[Link]:
     base = _Base(page)
     limits = page.limits
     links: dict[str, Link] = {}
-    settled = {""}
-    for element in page.tree.iter("a", "area", "frame", "iframe", "link"):
-        href = element.get("href")
+    settled = {"", EMAIL_PAGE}
+    for node in _linking(page):
+        href = node.attr("href")
         if href is None:
-            if element.tag not in ("frame", "iframe"):
+            if node.tag not in ("frame", "iframe"):
                 continue
-            href = element.get("src", "")
+            href = node.attr("src") or ""
         # A space before "#" belongs to the URL, so the mark stays until the href is resolved.
         address = href.partition("#")[0]
         if address in settled:
             continue
-        if element.tag == "link" and _NEIGHBOURS.isdisjoint(element.get("rel", "").lower().split()):
+        tag = node.tag
+        if tag == "link" and _NEIGHBOURS.isdisjoint((node.attr("rel") or "").lower().split()):
             continue
         try:
             url = base.resolve(address if address == href else f"{address}#")
@@ -67,15 +104,22 @@ def find_links(page: Page, drops: list[Drop]) -> list[Link]:
         except RefusedError as refusal:
             drops.append(Drop(refusal.reason, refusal.detail[:200]))
             settled.add(address)
-        else:
-            anchor = _anchor(element)
-            if url and (url not in links or (anchor and not links[url].anchor)):
-                links[url] = Link(url, anchor, element)
-            if anchor:
-                settled.add(address)
-        if len(links) > limits.links:
-            raise RefusedError("too many links", f"over {limits.links:,}")
+            continue
+        if anchor := _anchor(node, tag):
+            settled.add(address)
+        if url and (url not in links or (anchor and not links[url].anchor)):
+            links[url] = link = object.__new__(Link)
+            link.__dict__.update(url=url, anchor=anchor, _place=(page, node))
+            if len(links) > limits.links:
+                raise RefusedError("too many links", f"over {limits.links:,}")
     return list(links.values())
+
+
+def _linking(page: Page) -> Iterator[Element]:
+    yield from page.dom.iter_elements(LINKING_TAGS)
+    # Scripts show the content of templates later, and the crawl should not miss its pages.
+    for content in page.templates:
+        yield from (a for a in content.select("a") if not _UNFILLED.search(a.attr("href") or ""))
 
 
 class _Base:
@@ -113,10 +157,13 @@ def _target(href: str, base: str, encoding: str) -> str:
 _cached_target = lru_cache(maxsize=8192)(_target)
 
 
-def _anchor(element: HtmlElement) -> str:
-    if element.tag != "iframe" and (text := squeeze(whole_text(element)[:_LONGEST_ANCHOR])):
-        return text
-    for part in element.iter("a", "area", "img", "link", "frame", "iframe"):
-        if text := part.get("alt") or part.get("aria-label") or part.get("title") or "":
+def _anchor(node: Element, tag: str) -> str:
+    if tag != "iframe" and (text := node.text):
+        if node.select_one(MAY_BE_HIDDEN) is not None:
+            text = visible_text(view_of(node)) or text
+        if text := squeeze(text[:_LONGEST_ANCHOR]):
+            return text
+    for part in node.iter_elements((*LINKING_TAGS, "img"), include_self=True):
+        if text := part.attr("alt") or part.attr("aria-label") or part.attr("title") or "":
             return squeeze(text[:_LONGEST_ANCHOR])
     return ""

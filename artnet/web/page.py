@@ -1,24 +1,33 @@
 """A page, decoded and parsed once for everything that reads it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from lxml.html import HtmlElement
+from turbohtml import Element
+from turbohtml.etree import ElementView
 
+from artnet.drops import Drop
 from artnet.errors import RefusedError
 from artnet.rdf.ntriples import language_tag
 from artnet.text import squeeze
 from artnet.web.decoding import find_codec
 from artnet.web.limits import DEFAULT_LIMITS, Limits
-from artnet.web.parsing import parse
+from artnet.web.lxml_tree import to_lxml
+from artnet.web.parsing import as_utf8, parse
 from artnet.web.prose import main_text, whole_text
+from artnet.web.settling import Settled
 from artnet.web.urls import resolve
 
 if TYPE_CHECKING:
     from parsel import Selector, SelectorList
 
+LINKING_TAGS = ("a", "area", "frame", "iframe", "link")
 _LANDMARKS = ("base", "title", "meta", "link", "h1", "h2")
+
+view_of = cast(Callable[[Element], HtmlElement], ElementView)
+"""Return the element of ``Page.view`` that stands for one of ``Page.dom``."""
 
 
 class Page:
@@ -58,17 +67,49 @@ class Page:
         return find_codec(self.body, self.headers.get("content-type", ""), self._charset)
 
     @cached_property
+    def utf8(self) -> bytes:
+        """The source as the parser gets it. Bytes that are not UTF-8 may remain in it."""
+        return as_utf8(self.body if self.encoding == "utf-8" else self.html)
+
+    @cached_property
     def tree(self) -> HtmlElement:
-        """The ``<html>`` element. Raises RefusedError if the page nests past its limit."""
-        return parse(self.body if self.encoding == "utf-8" else self.html, self.limits.nesting)
+        """The ``<html>`` element, in lxml. Raises RefusedError if the page is past a limit."""
+        with self._parsed.with_comments() as root:
+            return to_lxml(root, self.templates, len(self.body))
+
+    @cached_property
+    def view(self) -> HtmlElement:
+        """The same tree straight from the parser, which costs a quarter as much as ``tree``.
+
+        Its elements have lxml's methods for walking a tree, and are typed as lxml's so that one
+        function can read either. They have no comments, and lxml's own functions, such as
+        ``etree.XPath``, do not take them.
+        """
+        return view_of(self.dom)
+
+    @property
+    def dom(self) -> Element:
+        """The parser's own ``<html>`` element, which has the fastest searches."""
+        return self._parsed.root
+
+    @property
+    def templates(self) -> list[Element]:
+        """The content of each ``<template>``, which is no part of the tree."""
+        return self._parsed.templates
+
+    @property
+    def drops(self) -> list[Drop]:
+        """What was left out of the tree, if the page has been parsed."""
+        return self._parsed.drops if "_parsed" in vars(self) else []
+
+    def select(self, css: str, most: int | None = None) -> list[HtmlElement]:
+        """Return the elements of ``view`` that match. A lone tag name is looked up in an index."""
+        return list(map(view_of, self.dom.select(css)[:most]))
 
     @cached_property
     def landmarks(self) -> Mapping[str, list[HtmlElement]]:
-        """The elements that every page is searched for, by tag, found in one walk of the tree."""
-        found: dict[str, list[HtmlElement]] = {tag: [] for tag in _LANDMARKS}
-        for element in self.tree.iter(_LANDMARKS):
-            found[str(element.tag)].append(element)
-        return found
+        """The elements of ``view`` that every page is searched for, by tag."""
+        return {tag: self.select(tag) for tag in _LANDMARKS}
 
     @cached_property
     def base_url(self) -> str:
@@ -85,7 +126,7 @@ class Page:
     @cached_property
     def language(self) -> str | None:
         """The language tag that the page declares."""
-        if declared := self.tree.get("lang") or self.tree.get("xml:lang"):
+        if declared := self.view.get("lang") or self.view.get("xml:lang"):
             return language_tag(declared)
         for meta in self.landmarks["meta"]:
             if meta.get("http-equiv", "").lower() == "content-language":
@@ -104,7 +145,7 @@ class Page:
     @cached_property
     def text(self) -> str:
         """What a reader sees of the page's own content, one block a line, without its menus."""
-        return main_text(self.tree)
+        return main_text(self.view)
 
     def css(self, query: str) -> "SelectorList[Selector]":
         """Select by CSS, as on a Scrapy response."""
@@ -121,6 +162,22 @@ class Page:
             return resolve(href, base, self.encoding)
         except RefusedError:
             return None
+
+    def element_of_link(self, node: Element) -> HtmlElement | None:
+        """Return the element of ``tree`` that stands for a linking element of ``dom``."""
+        return self._linking_elements.get(node)
+
+    @cached_property
+    def _linking_elements(self) -> dict[Element, HtmlElement]:
+        nodes = self.dom.iter_elements(LINKING_TAGS)
+        return dict(zip(nodes, self.tree.iter(LINKING_TAGS), strict=False))
+
+    @cached_property
+    def _parsed(self) -> Settled:
+        source, media_type = self.utf8, self.headers.get("content-type")
+        # Served as XHTML, <script/> is a whole element. A saved file can only tell by its start.
+        is_xhtml = "xml" in media_type if media_type else source.startswith(b"<?xml")
+        return Settled(parse(source, self.limits, xhtml=is_xhtml), source)
 
     @cached_property
     def _selector(self) -> "Selector":

@@ -1,114 +1,164 @@
-"""Text to a tree, with libxml2, mended where it would lose or misplace what a browser shows."""
+"""Text to a tree, by the HTML standard and within a page's limits."""
 
 import codecs
+import random
 import re
-from functools import lru_cache
+from collections.abc import Iterator
+from itertools import islice
 
-from lxml import etree
-from lxml.html import HtmlComment, HtmlElement, HtmlProcessingInstruction
+import turbohtml
+from turbohtml import Element, Node
 
 from artnet.errors import RefusedError
+from artnet.web.limits import Limits
 
-_ORDINARY_DEPTH = 256
-"""Where libxml2 stops unless told to expect a huge tree. Then it stops at 2,048."""
-_MOST_ATTRIBUTES = 2000
-"""libxml2 takes time in the square of their number."""
-_WINDOW = 16 * 1024
-_HEAD_ELEMENTS = frozenset(
-    {"title", "base", "link", "meta", "style", "script", "noscript", "template", "noframes"}
+NOT_MARKUP = (
+    rb"(<!--.*?(?:-->|\Z)|<(script|style|textarea|title)(?:\s[^<>]*+)?(?<!/)>.*?(?:</\2|\Z))|"
 )
-# The look-up of lxml.html calls into Python for every element that is touched; this one does not.
-_CLASSES = etree.ElementDefaultClassLookup(HtmlElement, HtmlComment, HtmlProcessingInstruction)
+"""Put before a pattern for a tag, it takes comments and raw text out of the way as group 1."""
 
-_NOT_MARKUP = rb"(<!--.*?(?:-->|\Z)|<(script|style|textarea|title)[\s>].*?(?:</\2|\Z))|"
-_EARLY_END = re.compile(_NOT_MARKUP + rb"</(?:body|html)(?:\s[^<>]*)?>", re.I | re.S)
-_NEVER_CLOSED = re.compile(_NOT_MARKUP + rb"</?(?:font|wbr|nobr)(?:\s[^<>]*)?>", re.I | re.S)
-_CROWDED_TAG = re.compile(
-    _NOT_MARKUP
-    + rb"""<[a-z](?:[^\s>"']++|"[^"]*+"|'[^']*+'|(?:\s++(?:[^\s>"']++|"[^"]*+"|'[^']*+')*+)"""
-    + rb"{1,%d}+(?P<more>(?=\s))?)*+" % _MOST_ATTRIBUTES,
-    re.I | re.S,
+_FLATTENED_AT = 512
+"""Like Chromium, the parser makes siblings of the elements that would lie deeper."""
+_DEEPEST = 2040
+"""libxml2 builds no deeper tree."""
+_REPARSED_AT = 400
+_NEARLY_FLATTENED = "*/" * (_REPARSED_AT - 1) + "*[" + "*/" * 100 + "*]"
+_SHORTEST_TAG = 3
+_XML = turbohtml.Html(xml=True)
+_NEVER_CLOSED = re.compile(NOT_MARKUP + rb"</?(?:font|nobr)(?:\s[^<>]*+)?>", re.I | re.S)
+_SELF_CLOSED = re.compile(
+    NOT_MARKUP + rb"<(?!br[\s/])([a-z][\w:-]*+)((?:\s[^<>]*)?)/>", re.I | re.S
 )
 
 
-def parse(html: str | bytes, nesting: int) -> HtmlElement:
-    """Return the ``<html>`` element of text or UTF-8. Raise RefusedError if it nests too deeply."""
-    source = _utf8(html).replace(b"\0", b"")
-    _refuse_crowded_tags(source)
-    tree = _whole(source, nesting)
-    if tree is None:
-        # Old pages leave a <font> open in each row, which a browser closes and libxml2 does not.
-        source = _NEVER_CLOSED.sub(rb"\1", source)
-        tree = _whole(source, nesting)
-    if tree is not None and _goes_on_after_its_end(tree):
-        tree = _whole(_EARLY_END.sub(rb"\1", source), nesting)
-    if tree is None:
-        raise RefusedError("nested too deeply", f"over {nesting:,} elements")
-    _gather_into_body(tree)
-    return tree
-
-
-def _utf8(html: str | bytes) -> bytes:
-    if isinstance(html, bytes):
-        # Since 2.14 libxml2 replaces bad bytes itself, which saves decoding most pages at all.
-        if etree.LIBXML_VERSION >= (2, 14):
-            return html.removeprefix(codecs.BOM_UTF8)
-        html = html.decode(errors="replace")
+def as_utf8(html: str | bytes) -> bytes:
+    """Return text or UTF-8 as bytes for the parser, with no byte order mark and no NUL."""
     try:
-        return html.removeprefix("\ufeff").encode()
+        source = html if isinstance(html, bytes) else html.encode()
     except UnicodeEncodeError:
-        return html.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+        source = str(html).encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+    # A form feed is white space to HTML, and XML has no place for it.
+    return source.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"").replace(b"\f", b" ")
 
 
-def _refuse_crowded_tags(source: bytes) -> None:
-    windows = range(0, len(source) - _WINDOW, _WINDOW)
-    suspect = any(source.find(b">", at, at + _WINDOW) < 0 for at in windows)
-    if suspect and any(tag["more"] is not None for tag in _CROWDED_TAG.finditer(source)):
-        raise RefusedError("too many attributes", f"over {_MOST_ATTRIBUTES:,} in one tag")
+def parse(source: bytes, limits: Limits, *, xhtml: bool = False) -> Element:
+    """Return the ``<html>`` element of UTF-8. Raise RefusedError if the page is past a limit."""
+    if len(source) > _SHORTEST_TAG * limits.elements:
+        tags = source.count(b"<")
+        if tags > 2 * limits.elements or tags - source.count(b"</") > limits.elements:
+            raise _too_many_elements(limits)
+    if xhtml:
+        source = _SELF_CLOSED.sub(lambda tag: tag[1] or tag.expand(rb"<\3\4></\3>"), source)
+    try:
+        root = _parsed(source)
+        if not _check_size(root, len(source), limits):
+            return root
+        nesting = min(limits.nesting, _DEEPEST)
+        root = _unflattened(source, nesting)
+        if _is_deeper(root, nesting):
+            # Old pages open a <font> on each line and never close one.
+            root = _unflattened(_NEVER_CLOSED.sub(rb"\1", source), nesting)
+    except MemoryError:
+        raise _too_many_elements(limits) from None
+    if _is_deeper(root, nesting):
+        raise RefusedError("nested too deeply", f"over {limits.nesting:,} elements")
+    return root
 
 
-def _whole(source: bytes, nesting: int) -> HtmlElement | None:
-    """Parse all of the source, or return None if it nests too deeply."""
-    for huge in (False, True):
-        parser = etree.HTMLParser(encoding="utf-8", huge_tree=huge, collect_ids=False)
-        parser.set_element_class_lookup(_CLASSES)
-        tree = etree.fromstring(source or b" ", parser)
-        if not isinstance(tree, HtmlElement):
-            return _whole(b"<html>", nesting)
-        last = parser.error_log.last_error
-        if last is None or last.level != etree.ErrorLevels.FATAL:
-            measured = huge or nesting < _ORDINARY_DEPTH
-            return None if measured and _deeper_than(nesting)(tree) else tree
-    return None
+def as_xml(root: Element, source_size: int) -> Iterator[str]:
+    """Serialise a tree in pieces. Raise RefusedError if it is out of proportion to its source.
+
+    The standard copies an unclosed ``<a>`` or ``<b>``, with its attributes, into each later block.
+    """
+    left = _most_characters(source_size)
+    for piece in root.serialize_iter(_XML):
+        if (left := left - len(piece)) < 0:
+            raise RefusedError("too many elements", "unclosed tags multiply the page's size")
+        yield piece
 
 
-@lru_cache(maxsize=8)
-def _deeper_than(nesting: int) -> etree.XPath:
-    return etree.XPath(f"boolean({'/*' * (min(nesting, 2048) + 1)})")
-
-
-def _goes_on_after_its_end(tree: HtmlElement) -> bool:
-    if next(tree.itersiblings("*"), None) is not None:
-        return True
-    return any(
-        (body.tail or "").strip() or next(body.itersiblings("*"), None) is not None
-        for body in tree.iterchildren("body")
+def _parsed(source: bytes | str, *, located: bool = False) -> Element:
+    document = turbohtml.parse(
+        source,
+        encoding="utf-8" if isinstance(source, bytes) else None,
+        scripting=True,
+        source_locations=located,
+        allow_declarative_shadow_roots=False,
     )
+    root = document.root or Element("html")
+    # With scripts on, as in a browser, this is text, and so cannot disturb what is around it.
+    for noscript in root.select("noscript"):
+        if noscript.select_one("*") is None and ("<" in (text := noscript.text) or "&" in text):
+            content = list(turbohtml.parse_fragment(text, "body").children)
+            noscript.clear()
+            noscript.extend(content)
+    return root
 
 
-def _gather_into_body(tree: HtmlElement) -> None:
-    """Move in what libxml2 left outside. It does not know that ``<main>`` ends the head."""
-    early = [
-        child
-        for head in tree.iterchildren("head")
-        for child in head.iterchildren("*")
-        if child.tag not in _HEAD_ELEMENTS
-    ]
-    late = list(tree.itersiblings("*"))
-    if early or late:
-        body = tree.find("body")
-        if body is None:
-            body = etree.SubElement(tree, "body")
-        body[:0] = early
-        body.extend(late)
-        etree.strip_tags(body, "html", "head", "body")
+def _most_characters(source_size: int) -> int:
+    return 16_000_000 + 6 * source_size
+
+
+def _too_many_elements(limits: Limits) -> RefusedError:
+    return RefusedError("too many elements", f"over {limits.elements:,}")
+
+
+def _check_size(root: Element, source_size: int, limits: Limits) -> bool:
+    """Refuse a tree that is too large, and tell whether it may be too deep or flattened.
+
+    Measuring every element would cost half as much as the parse, so a sample says when to measure.
+    It cannot miss a deep branch, whose lower half is a run of elements as long as its stride.
+    """
+    stride = max(min(limits.nesting, _FLATTENED_AT, limits.elements) // 2 - 1, 1)
+    most = limits.elements // stride
+    elements = islice(root.iter_elements(), random.randrange(stride), None, stride)
+    sample = list(islice(elements, most))
+    if len(sample) >= most - 1 and root.xpath("count(//*) > $most", most=limits.elements):
+        raise _too_many_elements(limits)
+    weight = stride * sum(len(each.attr(name) or "") for each in sample for name in each.attrs)
+    if weight > _most_characters(source_size):
+        for _ in as_xml(root, source_size):
+            pass
+    return any(next(islice(each.ancestors, stride, None), None) for each in sample)
+
+
+def _is_deeper(root: Element, nesting: int) -> bool:
+    level: list[Node] = [root]
+    for _ in range(nesting):
+        level = [child for node in level for child in node.children]
+    return any(isinstance(node, Element) for node in level)
+
+
+def _unflattened(source: bytes, nesting: int) -> Element:
+    text = re.sub("\r\n?", "\n", source.decode(errors="replace"))
+    root = _parsed(text, located=True)
+    _parse_deep_branches(root, text, nesting)
+    return root
+
+
+def _parse_deep_branches(root: Element, text: str, nesting: int) -> None:
+    """Parse each flattened branch again on its own, so that no value is cut off from its item."""
+    found = root.xpath(_NEARLY_FLATTENED) if nesting >= _FLATTENED_AT - 3 else []
+    done = 0
+    for branch in found if isinstance(found, list) else ():
+        if not isinstance(branch, Element) or (place := branch.source_location) is None:
+            continue
+        start, end = place.start_tag.end_offset, _end_of(branch, len(text))
+        if done <= start < end:
+            inner, done = text[start:end], end
+            fragment = turbohtml.parse_fragment(inner, branch.tag, source_locations=True)
+            _parse_deep_branches(fragment, inner, nesting - _REPARSED_AT)
+            content = list(fragment.children)
+            branch.clear()
+            branch.extend(content)
+
+
+def _end_of(element: Element, last: int) -> int:
+    """Return where an element's content ends in the source, though it may have no end tag."""
+    for each in (element, *element.ancestors):
+        if (place := each.source_location) and place.end_tag:
+            return place.end_tag.start_offset
+        for sibling in each.next_siblings:
+            if place := sibling.source_location:
+                return place.start_tag.start_offset
+    return last

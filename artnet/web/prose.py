@@ -7,21 +7,12 @@ from itertools import islice
 
 from lxml import etree
 from lxml.html import HtmlElement
+from turbohtml.etree import ElementView
 
 from artnet.text import squeeze
+from artnet.web.visibility import BLOCKS, is_for_screen_readers, is_hidden, is_shown, raw_lines
 
-# fmt: off
-_BLOCKS = frozenset({
-    "address", "article", "aside", "blockquote", "body", "br", "caption", "center", "dd", "details",
-    "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2",
-    "h3", "h4", "h5", "h6", "header", "hgroup", "hr", "legend", "li", "main", "menu", "nav", "ol",
-    "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
-})
-_UNSEEN = frozenset({
-    "annotation", "audio", "button", "canvas", "datalist", "head", "iframe", "noembed", "noframes",
-    "noscript", "rp", "script", "select", "style", "svg", "template", "textarea", "title", "video",
-})
-# fmt: on
+_CONTROLS = frozenset({"button", "select", "svg", "textarea"})
 _MENU_TAGS = frozenset({"nav", "aside", "dialog"})
 _MENU_ROLES = frozenset(
     {"navigation", "banner", "contentinfo", "complementary", "search", "menu", "menubar", "dialog"}
@@ -30,14 +21,13 @@ _MENU_NAME = re.compile(
     r"(?:^|\s)(?!(?:has|with|no|is|tag|category)[-_])(?:[a-z0-9]+[-_]+){0,2}"
     r"(?:(?:main|top|sub|side|site|doc)?(?:nav(?:bar|box|igation|header|footer)?|menu)|sidebar"
     r"|footer|masthead|breadcrumbs?|cookies?[-_]?(?:banner|bar|notice|consent)|editsection"
-    r"|headerlink|skip[-_]link|sr-only|screen-reader-text|visually-?hidden)(?:$|[\s_-])",
+    r"|headerlink|skip[-_]link)(?:$|[\s_-])",
     re.IGNORECASE,
 )
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_MAIN = etree.XPath("//main[not(@hidden)] | //@role[. = 'main']/..")
-_BREAK = "\0"  # The one character that no tree holds.
+_MAIN = "//main | //*[@role = 'main']"
 _LONGEST_NOTICE = 400
 """A short ``<noscript>`` asks for JavaScript. A long one is the content itself."""
+_MOST_WRAPPERS = 20
 
 _CONTEXT_WORDS = 25
 _CONTEXT_CHARACTERS = 250
@@ -46,8 +36,8 @@ _CONTEXT_STEPS = 60
 
 def main_text(tree: HtmlElement) -> str:
     """Return the visible text of a page's own content, one block a line."""
-    heading = next(tree.iter("h1"), None)
-    mains = _MAIN(tree)
+    heading = next(filter(is_shown, islice(tree.iter("h1"), 100)), None)
+    mains = list(filter(is_shown, tree.xpath(_MAIN)))
     if len(mains) == 1 and (lines := _lines(mains[0], heading)):
         if heading is not None and mains[0] not in heading.iterancestors():
             inside = next(mains[0].iter("h1"), None) is not None
@@ -57,7 +47,9 @@ def main_text(tree: HtmlElement) -> str:
 
 
 def whole_text(element: HtmlElement) -> str:
-    """Return all the text inside an element, and quickly."""
+    """Return all the text inside an element, hidden or not. This is the fastest way to get it."""
+    if isinstance(element, ElementView):
+        return element.node.text
     if len(element) == 0:
         return element.text or ""
     return etree.tostring(element, method="text", encoding=str, with_tail=False)
@@ -78,35 +70,33 @@ def words_around(element: HtmlElement) -> str:
 
 
 def _lines(root: HtmlElement, heading: HtmlElement | None) -> list[str]:
-    kept = {root} if heading is None else {root, heading, *heading.iterancestors()}
-    size = 0
-    pieces: list[str] = []
-    walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
-    for event, element in walk:
+    return list(filter(None, map(squeeze, raw_lines(root, _Furniture(root, heading)))))
+
+
+class _Furniture:
+    """Tells what is no part of a page's own content: hidden elements, controls and menus."""
+
+    def __init__(self, root: HtmlElement, heading: HtmlElement | None) -> None:
+        self._root = root
+        self._kept = set() if heading is None else {heading, *heading.iterancestors()}
+        self._size = 0
+        self._wrappers = 0
+
+    def __call__(self, element: HtmlElement) -> bool:
         tag = element.tag
-        if tag in _BLOCKS:
-            pieces.append(_BREAK)
-        if event != "start":
-            if element is not root and (tail := element.tail):
-                pieces.append(tail)
-            continue
-        skipped = tag in _UNSEEN or _is_hidden(element)
         if tag == "noscript":
-            skipped = len(whole_text(element)) < _LONGEST_NOTICE
-        if not skipped and _is_menu(element, tag) and element not in kept:
-            # A wrapper is often named after the sidebar that it makes room for.
-            size = size or len(whole_text(root))
-            skipped = tag == "nav" or not _is_most_of(element, size)
-        if skipped and tag not in ("html", "body"):  # Scripts hide these while the page loads.
-            walk.skip_subtree()
-        elif text := element.text:
-            pieces.append(text)
-    return list(filter(None, map(squeeze, "".join(pieces).split(_BREAK))))
-
-
-def _is_hidden(element: HtmlElement) -> bool:
-    style = element.get("style")
-    return element.get("hidden") is not None or bool(style and _HIDING_STYLE.search(style))
+            return len(whole_text(element)) < _LONGEST_NOTICE
+        if tag in _CONTROLS or is_hidden(element):
+            return True
+        if tag == "body" or not _is_menu(element, tag) or element in self._kept:
+            return False
+        # A wrapper is often named after the sidebar that it makes room for.
+        if self._wrappers >= _MOST_WRAPPERS:
+            return tag == "nav"
+        self._size = self._size or len(whole_text(self._root))
+        is_wrapper = tag != "nav" and _is_most_of(element, self._size)
+        self._wrappers += is_wrapper
+        return not is_wrapper
 
 
 def _is_menu(element: HtmlElement, tag: object) -> bool:
@@ -125,7 +115,7 @@ def _is_menu(element: HtmlElement, tag: object) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_menu_name(name: str) -> bool:
-    return bool(_MENU_NAME.search(name))
+    return bool(_MENU_NAME.search(name)) or is_for_screen_readers(name)
 
 
 def _is_most_of(element: HtmlElement, size: int) -> bool:
@@ -147,11 +137,11 @@ def _before(element: HtmlElement) -> Iterator[str | None]:
     while (parent := element.getparent()) is not None:
         for sibling in element.itersiblings(preceding=True):
             yield sibling.tail
-            if sibling.tag in _BLOCKS and sibling.tag != "br":
+            if sibling.tag in BLOCKS and sibling.tag != "br":
                 return
             yield _inline_text(sibling)
         yield parent.text
-        if parent.tag in _BLOCKS:
+        if parent.tag in BLOCKS:
             return
         element = parent
 
@@ -160,16 +150,16 @@ def _after(element: HtmlElement) -> Iterator[str | None]:
     while (parent := element.getparent()) is not None:
         yield element.tail
         for sibling in element.itersiblings():
-            if sibling.tag in _BLOCKS and sibling.tag != "br":
+            if sibling.tag in BLOCKS and sibling.tag != "br":
                 return
             yield _inline_text(sibling)
             yield sibling.tail
-        if parent.tag in _BLOCKS:
+        if parent.tag in BLOCKS:
             return
         element = parent
 
 
 def _inline_text(element: HtmlElement) -> str:
-    if not isinstance(element.tag, str) or element.tag in _UNSEEN:
+    if is_hidden(element) or element.tag in _CONTROLS:
         return ""
     return " " if element.tag == "br" else whole_text(element)

@@ -127,7 +127,7 @@ class Trail:
 
     @cached_property
     def _hrefs(self) -> list[str]:
-        return [anchor.get("href", "") for anchor in self._page.tree.iter("a")]
+        return [anchor.get("href", "") for anchor in self._page.select("a")]
 
     @cached_property
     def _copy(self) -> str:

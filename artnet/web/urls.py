@@ -80,6 +80,22 @@ def resolve(href: str, base: str | None = None, encoding: str = "utf-8") -> str:
         raise RefusedError("not a URL", without_passwords(href)) from None
 
 
+def as_linked(linked: str, url: str, ignored: Sequence[str]) -> str:
+    """Return how to ask for the normalised ``url``, given the absolute URL that a page linked.
+
+    Some servers answer only to the order and the escapes that they linked. The result is ``""``
+    where that is ``url`` itself, and where a pattern has rewritten the link to another page.
+    """
+    parts = _PARTS.match(linked)
+    if parts is None or not ("?" in linked or "%" in url or "%" in linked):
+        return ""
+    unwanted = _matcher(tuple(ignored))
+    path = _PATH_PARAMETER.sub(lambda found: "" if unwanted.match(found[1]) else found[0], parts[3])
+    query = "&".join(pair for pair in parts[4].split("&") if not unwanted.match(_key(pair)))
+    spelling = split_origin(url)[0] + (f"{path}?{query}" if query else path)
+    return spelling if spelling != url and normalise(spelling, None, ignored) == url else ""
+
+
 def split_origin(url: str) -> tuple[str, str]:
     """Split a normalised URL into ``scheme://host:port`` and its path with the query."""
     slash = url.index("/", 8)

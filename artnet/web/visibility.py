@@ -4,7 +4,7 @@ Only the markup is consulted. Style sheets are not fetched, so a class hides not
 """
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from lxml.html import HtmlElement
 
@@ -26,6 +26,8 @@ HIDDEN_TAGS = frozenset({
     "rt", "annotation", "annotation-xml", "desc", "metadata",
 })
 # fmt: on
+MAY_BE_HIDDEN = ", ".join([*sorted(HIDDEN_TAGS), "[hidden]", "[style]"])
+"""A CSS selector for every element that :func:`is_hidden` could be true of."""
 _HIDING_STYLE = re.compile(
     r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE
 )
@@ -56,19 +58,19 @@ def is_shown(element: HtmlElement) -> bool:
     return not is_hidden(element) and not any(map(is_hidden, element.iterancestors()))
 
 
-def is_for_screen_readers(element: HtmlElement) -> bool:
+def is_for_screen_readers(classes: str) -> bool:
     """Tell whether a class marks text that is only read aloud.
 
     Such text is not hidden, since it is often the one whole spelling of a price or a rating.
     """
-    return _FOR_SCREEN_READERS.search(element.get("class") or "") is not None
+    return _FOR_SCREEN_READERS.search(classes) is not None
 
 
 def visible_text(
     element: HtmlElement, without: Container[HtmlElement] = (), *, numeric: bool = False
 ) -> str:
     """Return an element's visible text on one line. See :func:`visible_lines`."""
-    return _clean(" ".join(raw_lines(element, without, numeric=numeric)))
+    return _clean(" ".join(raw_lines(element, _either(without), numeric=numeric)))
 
 
 def visible_lines(
@@ -80,13 +82,13 @@ def visible_lines(
     are those in ``without``. With ``numeric``, the text is to be read as a number, so two digits
     in an element of their own are kept apart from the digits before them: they may be cents.
     """
-    return list(filter(None, map(_clean, raw_lines(element, without, numeric=numeric))))
+    return list(filter(None, map(_clean, raw_lines(element, _either(without), numeric=numeric))))
 
 
 def raw_lines(
-    element: HtmlElement, without: Container[HtmlElement] = (), *, numeric: bool = False
+    element: HtmlElement, skip: Callable[[HtmlElement], bool] = is_hidden, *, numeric: bool = False
 ) -> list[str]:
-    """Return the lines of :func:`visible_lines` with their white space as the page wrote it."""
+    """Return an element's lines with the page's own white space, without what ``skip`` picks."""
     if not len(element):
         return [element.text or ""]
     lines: list[str] = []
@@ -102,7 +104,7 @@ def raw_lines(
             text = parent.tail if stack else None
             ends_line = parent.tag in BLOCKS
             raised = False
-        elif is_hidden(child) or child in without:
+        elif skip(child):
             text, ends_line = child.tail, False
         else:
             stack.append((child, iter(child)))
@@ -117,6 +119,10 @@ def raw_lines(
             line.append(text)
             raised = False
     return [*lines, "".join(line)]
+
+
+def _either(without: Container[HtmlElement]) -> Callable[[HtmlElement], bool]:
+    return (lambda element: is_hidden(element) or element in without) if without else is_hidden
 
 
 def _is_raised(element: HtmlElement) -> bool:

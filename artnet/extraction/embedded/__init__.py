@@ -1,11 +1,13 @@
 """Data that pages embed, as RDF."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import islice
 
 from artnet.drops import Drop
 from artnet.errors import RefusedError
 from artnet.extraction.embedded.jsonld import read_json_ld
 from artnet.extraction.embedded.markers import marked
+from artnet.extraction.embedded.markup import TOO_MUCH
 from artnet.extraction.embedded.merging import merge_main_item
 from artnet.extraction.embedded.metas import read_dublin_core, read_opengraph
 from artnet.extraction.embedded.microdata import read_microdata
@@ -48,14 +50,16 @@ def read_syntaxes(
     page: Page, subject: Iri, syntaxes: Collection[str], drops: list[Drop]
 ) -> dict[str, list[Fact]]:
     """Return the facts of each syntax that the page holds, before its main item is chosen."""
-    facts = {}
+    facts, most = {}, page.limits.embedded_values
     for name in marked(page, syntaxes) if syntaxes else ():
         try:
-            found = list(_READERS[name](page, subject, drops))
+            found = list(islice(_READERS[name](page, subject, drops), most + 1))
+            if len(found) > most:
+                raise RefusedError(TOO_MUCH)
         except RefusedError as error:
             drops.append(Drop(error.reason, name))
         else:
-            facts[name] = aligned(found, page, drops, from_markup=name != "json-ld")
+            facts[name] = list(aligned(found, page, drops, from_markup=name != "json-ld"))
     return facts
 
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 
 from artnet.errors import RefusedError
 from artnet.extraction.embedded.metas import OG
@@ -15,6 +14,7 @@ from artnet.rdf.vocabulary import DCTERMS, FOAF, RDF, SCHEMA
 from artnet.text import fold
 from artnet.web.page import Page
 from artnet.web.urls import normalise
+from artnet.web.visibility import visible_text
 
 _FURNITURE = re.compile(
     r"Breadcrumb|SiteNavigationElement|WP[A-Z]\w+|WebPageElement|ListItem|\w*Action"
@@ -93,7 +93,7 @@ class Chooser:
         self._is_home = any("/" not in address for address in self._addresses)
         titles = [page.title, *(t.text for t in own.all(f"{OG}title") if isinstance(t, Literal))]
         self._titles = [_words(title) for title in titles]
-        self._headings = {_words(h1.text_content()) for h1 in islice(page.tree.iter("h1"), 20)}
+        self._headings = {_words(visible_text(h1)) for h1 in page.landmarks["h1"][:20]}
         self._sites = {_words(t.text) for t in own.all(f"{OG}site_name") if isinstance(t, Literal)}
         for item in self.items.values():
             if "WebSite" in item.types:

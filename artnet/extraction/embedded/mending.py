@@ -15,12 +15,14 @@ _SPARE_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[,}}\]])|(?<=[\[{{])\s*+,", re.
 _ESCAPE = re.compile(r'(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\(\'?)')
 _KEY = re.compile(r'"[@\w:]+"\s*:')
 _SCRIPT_SPELLING = re.compile(
-    rf"""{_STRING}|'(?P<single>(?:[^'\\]|\\.)*+)'|[“”](?P<curly>[^“”]*+)[“”]"""
+    rf"""{_STRING}|(?<!\\)'(?P<single>(?:[^'\\]|\\.)*+)'|[“”](?P<curly>[^“”]*+)[“”]"""
     r"|(?<![@$\w])(?P<key>[@$\w]++)(?=\s*+:)|(?P<nothing>\bundefined\b|(?<=:)\s*+(?=[,}]))"
     r"|(?<![\w.+-])(?P<code>0\d++)|(?P<space>[^\S \t\r\n])",
     re.DOTALL,
 )
 _MOST_REPAIRS = 40
+_LONGEST_MENDED = 2_000_000
+_LEFTOVERS = re.compile(r"[}\]; \t\r\n]*+")
 _BETWEEN_VALUES = re.compile(r"[\s;,\ufeff]*")
 
 
@@ -41,6 +43,8 @@ def parse_json(text: str) -> list[object]:
     try:
         return list(_values(text))
     except ValueError:
+        if len(text) > _LONGEST_MENDED:
+            raise
         if '"' not in text:
             text = _respelt(unescape(text))
         text = _ESCAPE.sub(lambda found: found[1] or found[2] or r"\\", text)
@@ -86,7 +90,7 @@ def _respelt(text: str) -> str:
 def _values(text: str) -> Iterator[object]:
     position = 0
     while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
-        if position and not text[gap.end() :].strip("}]; \t\r\n"):
+        if position and _LEFTOVERS.fullmatch(text, gap.end()):
             return
         value, position = _DECODER.raw_decode(text, gap.end())
         if not isinstance(value, dict | list):

@@ -31,7 +31,7 @@ _DUBLIN_CORE_DATES = {DCTERMS[term] for term in _DATES.split()}
 def read_opengraph(page: Page, subject: Iri, drops: list[Drop]) -> list[Fact]:
     """Return the page's OpenGraph properties, in their own vocabulary."""
     facts = []
-    for meta in page.tree.iter("meta"):
+    for meta in page.landmarks["meta"]:
         name = _PROPERTY.fullmatch((meta.get("property") or meta.get("name", "")).strip().lower())
         if name and name[1] in OPENGRAPH_PREFIXES and (text := squeeze(meta.get("content", ""))):
             value: Term = dated(text) if name[2].endswith(("_time", "_date")) else Literal(text)
@@ -47,7 +47,7 @@ def read_opengraph(page: Page, subject: Iri, drops: list[Drop]) -> list[Fact]:
 def read_dublin_core(page: Page, subject: Iri, drops: list[Drop]) -> list[Fact]:
     """Return the page's Dublin Core record, with the fifteen old elements as ``dcterms`` too."""
     facts = []
-    for element in page.tree.iter("meta", "link"):
+    for element in page.view.iter("meta", "link"):
         name = element.get("name") or element.get("property") or element.get("rel", "")
         if not (parts := _DUBLIN_CORE_NAME.match(name.strip())):
             continue

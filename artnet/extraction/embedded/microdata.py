@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from lxml import etree
 from lxml.html import HtmlElement
 
 from artnet.drops import Drop
-from artnet.extraction.embedded.markup import Allowance, address, language_of
+from artnet.extraction.embedded.markup import (
+    EMPTY_IDENTIFIERS,
+    Allowance,
+    address,
+    language_of,
+    source_of,
+)
 from artnet.extraction.embedded.schemaorg import NAMESPACE, folded, timed
 from artnet.rdf.terms import Fact, Iri, Literal, Node, Term, blank
 from artnet.rdf.vocabulary import RDF, SCHEMA, XSD
@@ -17,7 +22,6 @@ from artnet.web.page import Page
 IMPLIED: Mapping[str, Iri] = {SCHEMA.additionalType: RDF.type}
 """From the W3C's registry of vocabularies: properties that imply another."""
 _HCARD = "http://microformats.org/profile/hcard"
-_ITEMS = etree.XPath("descendant-or-self::*[@itemscope]")
 _ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _INTEGER = re.compile(r"[+-]?[0-9]+")
 _DOUBLE = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
@@ -38,9 +42,10 @@ class _Items:
         self._page = page
         self._drops = drops
         self._allowance = Allowance(page)
+        self._is_page_claimed = False
         self._nodes: dict[HtmlElement, Node] = {
             item: self._identifier(item) or blank(subject, f"microdata {place}")
-            for place, item in enumerate(_ITEMS(page.tree))
+            for place, item in enumerate(page.view.xpath("descendant-or-self::*[@itemscope]"))
         }
 
     def facts(self) -> Iterator[Fact]:
@@ -72,11 +77,12 @@ class _Items:
                 if _names(element):
                     yield element
                 if element not in self._nodes:
-                    waiting += reversed(element)
+                    waiting += reversed(list(element))
 
     def _referred(self, item: HtmlElement) -> Iterator[HtmlElement]:
         names = item.get("itemref", "").split()
         around = {item, *item.iterancestors()} if names else set()
+        self._allowance.spend(len(names), len(around))
         for name in names:
             if (element := self._by_id.get(name)) in around:
                 self._drops.append(Drop("itemref cycle", name))
@@ -122,7 +128,7 @@ class _Items:
         return Literal(self._allowance.text(element), language=language_of(element))
 
     def _link(self, element: HtmlElement, attribute: str) -> Term | None:
-        href = element.get(attribute)
+        href = source_of(element) if attribute == "src" else element.get(attribute)
         # A name is never an address, though the standard makes one of <a itemprop="name">.
         if href is None or (element.tag == "a" and element.get("itemprop") == "name"):
             return Literal(self._allowance.text(element), language=language_of(element))
@@ -132,11 +138,16 @@ class _Items:
 
     def _identifier(self, item: HtmlElement) -> Iri | None:
         name = item.get("itemid")
+        if name is not None and name.strip() in EMPTY_IDENTIFIERS:
+            # A template has left it blank. Only one item can be the page itself.
+            if self._is_page_claimed or _names(item):
+                return None
+            self._is_page_claimed = True
         return None if name is None else address(self._page, name)
 
     @cached_property
     def _by_id(self) -> dict[str | None, HtmlElement]:
-        return {e.get("id"): e for e in reversed(self._page.tree.xpath("//*[@id]"))}
+        return {e.get("id"): e for e in reversed(self._page.view.xpath("//*[@id]"))}
 
 
 def _names(element: HtmlElement) -> str | None:

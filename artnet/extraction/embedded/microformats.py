@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 
-from lxml import etree
 from lxml.html import HtmlElement
 
 from artnet.drops import Drop
-from artnet.extraction.embedded.markup import Allowance, language_of
+from artnet.extraction.embedded.markup import Allowance, language_of, source_of
 from artnet.rdf.terms import Blank, Fact, Iri, Literal, Term, blank
 from artnet.rdf.vocabulary import RDF, SCHEMA
 from artnet.text import squeeze
@@ -87,8 +86,7 @@ _PERSONAL = {
     SCHEMA[name] for name in ("birthDate", "givenName", "familyName", "email", "telephone")
 }
 _PERSONAL_CLASSES = ("author", "biography", "reviewer")
-_CLASSES = etree.XPath("descendant-or-self::*/@class")
-_VALUE_PARTS = etree.XPath("*[@class='value' or @class='value-title']")
+_ROOTS = ", ".join(f"[class~={name}]" for name in (*_MODERN, *_CLASSIC))
 
 
 def read_microformats(page: Page, subject: Iri, drops: list[Drop]) -> Iterator[Fact]:
@@ -102,12 +100,12 @@ class _Items:
         self._allowance = Allowance(page)
         self._blanks = (blank(subject, f"microformats {place}") for place in count())
         self._roots: dict[HtmlElement, tuple[_Format, bool]] = {}
-        for classes in _CLASSES(page.tree):
-            words = classes.split()
+        for root in (page.view, *page.select(_ROOTS)):
+            words = root.get("class", "").split()
             for formats in (_MODERN, _CLASSIC):
                 if not formats.keys().isdisjoint(words):
                     name = next(word for word in words if word in formats)
-                    self._roots.setdefault(classes.getparent(), (formats[name], formats is _MODERN))
+                    self._roots.setdefault(root, (formats[name], formats is _MODERN))
         self._nodes: dict[HtmlElement, Blank] = {}
 
     def facts(self) -> Iterator[Fact]:
@@ -136,14 +134,14 @@ class _Items:
         elif not is_modern and _is_doubtful(root, form, said):
             kind = SCHEMA.Thing
             values = [(SCHEMA.name, said[SCHEMA.name])] if SCHEMA.name in said else []
-            if not values or "infobox" not in root.classes:
+            if not values or "infobox" not in root.get("class", "").split():
                 return
         self._nodes[root] = node = next(self._blanks)
         yield Fact(node, RDF.type, kind)
         yield from (Fact(node, p, v) for p, v in values if p != SCHEMA.name or v == said[p])
 
     def _properties(self, root: HtmlElement, is_modern: bool) -> Iterator[tuple[HtmlElement, str]]:
-        waiting = list(root.iterchildren(etree.Element, reversed=True))
+        waiting = list(root.iterchildren(reversed=True))
         while waiting:
             element = waiting.pop()
             self._allowance.spend()
@@ -156,15 +154,17 @@ class _Items:
             if not is_modern and "bookmark" in element.get("rel", "").split():
                 yield element, "url"
             if element not in self._roots and element not in self._nodes:
-                waiting += element.iterchildren(etree.Element, reversed=True)
+                waiting += element.iterchildren(reversed=True)
 
     def _value(self, element: HtmlElement, predicate: Iri) -> Term | None:
         if predicate in _LINKS:
-            href = element.get("href") or element.get("src") or element.get("data")
+            href = element.get("href") or source_of(element) or element.get("data")
             return Iri(url) if href and (url := self._page.resolve(href)) else None
         if element in self._nodes and predicate != SCHEMA.name:
             return self._nodes[element]
-        parts = [self._text(part) for part in _VALUE_PARTS(element)]
+        parts = [
+            self._text(part) for part in element if part.get("class") in ("value", "value-title")
+        ]
         text = ("T" if predicate in _DATES else "").join(parts) or self._text(element)
         return Literal(text, language=language_of(element)) if text else None
 
@@ -187,7 +187,7 @@ class _Items:
 def _is_doubtful(root: HtmlElement, form: _Format, said: Mapping[Iri, Term]) -> bool:
     """Wikis mark films as events and table rows as cards, so the old classes need more to go on."""
     if form is _EVENT:
-        return "infobox" in root.classes or SCHEMA.startDate not in said
+        return "infobox" in root.get("class", "").split() or SCHEMA.startDate not in said
     if form is not _CARD or any(word in root.get("class", "") for word in _PERSONAL_CLASSES):
         return False
     return root.tag in ("table", "tr") and _PERSONAL.isdisjoint(said)

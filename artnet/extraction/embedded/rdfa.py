@@ -13,7 +13,7 @@ from lxml.html import HtmlElement
 
 from artnet.drops import Drop
 from artnet.extraction.embedded.curies import Names
-from artnet.extraction.embedded.markup import Allowance, own_language
+from artnet.extraction.embedded.markup import Allowance, own_language, source_of
 from artnet.extraction.embedded.metas import OPENGRAPH_PREFIXES
 from artnet.extraction.embedded.schemaorg import timed
 from artnet.rdf.terms import Blank, Fact, Iri, Literal, Node, Term, blank
@@ -24,7 +24,7 @@ SOCIAL_PREFIXES = (*OPENGRAPH_PREFIXES, "al", "fb", "twitter")
 _SOCIAL = re.compile(rf"\s*(?:{'|'.join(SOCIAL_PREFIXES)}):", re.IGNORECASE)
 _RDFA = "http://www.w3.org/ns/rdfa#"
 _CARRIERS = etree.XPath(
-    "(//@property | //@typeof | //@rel | //@rev | //@about | //@resource)/parent::*"
+    "descendant-or-self::*[@property or @typeof or @rel or @rev or @about or @resource]"
 )
 # Under a default vocabulary these would pass for its properties.
 _LINK_TYPE = re.compile(
@@ -98,14 +98,15 @@ class _Processor:
         target = (
             names.resource(element.get("resource"))
             or names.link(element.get("href"))
-            or names.link(element.get("src"))
+            or names.link(source_of(element))
         )
         subject, value, typed = self._resources(element, names, parent, target, relates)
         if subject is None:
             return replace(parent, names=names, language=language)
 
         if typed is not None:  # Step 7
-            self._facts += [Fact(typed, RDF.type, t) for t in names.terms(element.get("typeof"))]
+            for kind in names.terms(element.get("typeof")):
+                self._add(typed, [RDF.type], kind)
         lists = parent.lists
         if subject != parent.subject or element is self._page.tree:  # Step 8
             lists = {}

@@ -15,6 +15,7 @@ from artnet.extraction.embedded.markup import address
 from artnet.rdf.terms import Fact, Iri, Literal, Term
 from artnet.rdf.vocabulary import PREFIXES, RDF, SCHEMA, XSD
 from artnet.web.page import Page
+from artnet.web.settling import HIDDEN_EMAIL, is_email_stand_in
 
 NAMESPACE = PREFIXES["schema"]
 _SPELLINGS = re.compile(r"https?://(?:www\.)?schema\.org[/#]+", re.IGNORECASE)
@@ -122,6 +123,8 @@ def aligned(
         text = value.text if isinstance(value, Literal) else value
         if text.startswith("data:image/"):
             drops.append(Drop("inline image", predicate))
+        elif is_email_stand_in(text):
+            drops.append(Drop(HIDDEN_EMAIL, predicate))
         else:
             yield Fact(subject, predicate, value)
 

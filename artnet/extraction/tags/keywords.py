@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from artnet.extraction.tags.tag import Tag, spelling_key
 from artnet.web.page import Page
+from artnet.web.visibility import visible_text
 
 _TAG_NAMES = {"article:tag", "video:tag", "book:tag", "og:article:tag", "og:video:tag"}
 _KEYWORD_NAMES = (
@@ -49,7 +50,7 @@ class Keywords:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._meta: dict[str, list[str]] = {}
-        for meta in page.tree.iter("meta"):
+        for meta in page.landmarks["meta"]:
             if name := meta.get("property") or meta.get("name") or meta.get("itemprop"):
                 self._meta.setdefault(name.lower(), []).append(meta.get("content", ""))
         self.title = " ".join(self._meta.get("og:title", ()))
@@ -70,7 +71,7 @@ class Keywords:
         return [Tag(label, "meta") for text in texts for label in split_keywords(text)]
 
     def _in_json(self) -> Iterator[Tag]:
-        for script in self._page.tree.iter("script"):
+        for script in self._page.select("script"):
             if "ld+json" not in script.get("type", ""):
                 continue
             text = script.text or ""
@@ -95,7 +96,7 @@ class Keywords:
         site = {spelling_key(name) for name in names}
         others = [tag for tag in tags if spelling_key(tag.label) not in site]
         if len(others) < len(tags):
-            headline = next((h.text_content() for h in self._page.tree.iter("h1")), "").casefold()
+            headline = next(map(visible_text, self._page.landmarks["h1"]), "").casefold()
             if not any(tag.label.casefold() in headline for tag in others):
                 return []
         return [tag for tag in others if not _BOOKKEEPING.fullmatch(tag.label)]

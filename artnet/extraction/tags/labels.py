@@ -3,28 +3,27 @@
 import re
 from itertools import islice
 
-from lxml import etree
 from lxml.html import HtmlElement
 
 from artnet.extraction.tags.tag import Tag
 from artnet.text import squeeze
+from artnet.web.prose import whole_text
+from artnet.web.visibility import HIDDEN_TAGS, is_for_screen_readers, is_hidden, raw_lines
 
 _NUMBER = r"[0-9]{1,3}(?:[,. ][0-9]{3}){1,3}|[0-9]{1,9}"
 _COUNT = re.compile(rf"[(\[×x]? ?({_NUMBER}) ?[)\]×x]?[ ,;|]*")
 _BRACKETED = re.compile(r"(.+?) ?(?:\((\d{1,3}|\d{5,9})\)|× ?(\d{1,9}))")
 _PEOPLE = re.compile(rf"({_NUMBER}) (?:people|persons?|users?|members?|times|votes?)\b")
 _FILLER = re.compile(r"(?:[\W\d_]|\b(?:and|und|et|y|e|a|i|en|x)\b)*")
-_UNSEEN = re.compile(r"sr-only|screen-?reader|visually-?hidden|material-(?:icons|symbols)|tooltip")
+_DECORATION = re.compile(r"material-(?:icons|symbols)|tooltip")
 _COUNTING = re.compile("count|num|badge|weight|votes|freq")
 
 
 def text_of(element: HtmlElement) -> str:
     """Return an element's text on one line; none for a comment or a script."""
-    if not isinstance(element.tag, str) or element.tag in ("script", "style", "svg"):
+    if not isinstance(element.tag, str) or element.tag in HIDDEN_TAGS or element.tag == "svg":
         return ""
-    if not len(element):
-        return squeeze(element.text or "")
-    return squeeze(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
+    return squeeze(whole_text(element))
 
 
 def is_filler(text: str | None) -> bool:
@@ -42,8 +41,10 @@ def read_label(item: HtmlElement, origin: str) -> Tag:
         counting = _COUNTING.search(name) or child.tag in ("sup", "small") or "(" in text
         if counting and (found := _COUNT.fullmatch(text)):
             count = _number(found[1])
-        elif text and not _UNSEEN.search(name):
-            parts.append(child.text_content())
+        elif text and not (
+            is_hidden(child) or is_for_screen_readers(name) or _DECORATION.search(name)
+        ):
+            parts += raw_lines(child)
         parts.append(child.tail or "")
     tag = counted(squeeze("".join(parts)), origin)
     for shown in (count, tag.count, _beside(item)):

@@ -45,7 +45,7 @@ class Layout:
     def __init__(self, page: Page, other_title: str) -> None:
         self._page = page
         self._headline = _headline(page, f"{page.title} {other_title}".casefold())
-        self.spine = {page.tree, *page.tree.iterchildren("body"), *_lineage(self._headline)}
+        self.spine = {page.view, *page.view.iterchildren("body"), *_lineage(self._headline)}
         """The elements that hold the main item."""
         self.prose = _main_prose(page)
         # On a blog's front page the longest post is still only one of the list.
@@ -117,12 +117,12 @@ def _place(url: str) -> tuple[str, str]:
 def _headline(page: Page, title: str) -> HtmlElement | None:
     """Return the heading that the page's title repeats, or else its first ``<h1>``."""
     best, longest = None, 0
-    for heading in islice(page.tree.iter("h1", "h2", "h3"), 40):
+    for heading in islice(page.view.iter("h1", "h2", "h3"), 40):
         text = text_of(heading).casefold()
         telling = len(text) > max(longest, 0 if heading.tag == "h1" else 10) and text in title
         if telling and not _names_the_site(heading):
             best, longest = heading, len(text)
-    first = (heading for heading in page.tree.iter("h1") if not _names_the_site(heading))
+    first = (heading for heading in page.landmarks["h1"] if not _names_the_site(heading))
     return next(first, None) if best is None else best
 
 
@@ -135,7 +135,7 @@ def _names_the_site(heading: HtmlElement) -> bool:
 def _main_prose(page: Page) -> HtmlElement | None:
     """Return the element whose paragraphs hold the most text."""
     sizes: Counter[HtmlElement | None] = Counter()
-    for paragraph in islice(page.tree.iter("p"), 300):
+    for paragraph in page.select("p", 300):
         sizes[paragraph.getparent()] += len(paragraph.text or "")
     best = sizes.most_common(1)
     return best[0][0] if best and best[0][1] > 400 else None

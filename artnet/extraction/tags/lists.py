@@ -2,13 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
-from typing import Any
 
-from lxml import etree
 from lxml.html import HtmlElement
 
 from artnet.extraction.tags.keywords import split_keywords
@@ -25,7 +22,7 @@ from artnet.extraction.tags.signs import (
     name_signs,
 )
 from artnet.extraction.tags.tag import LONGEST, Tag
-from artnet.web.page import Page
+from artnet.web.page import Page, view_of
 
 _ACTION = re.compile(r"^(?:mailto|tel|whatsapp):|#comments?$|#respond$|[/=]sharer?\b|/intent/")
 _BUTTON = re.compile(
@@ -34,6 +31,7 @@ _BUTTON = re.compile(
 )
 _PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<%.*%>")
 _MOST_LISTS = 400
+_MOST_LABELS = 20
 
 Signs = dict[str, int]
 """For each origin (rel, label, class, url), its weight."""
@@ -65,12 +63,12 @@ def find_lists(page: Page, places: set[str]) -> Iterator[list[TagList]]:
     """
     marked: dict[HtmlElement, Signs] = defaultdict(dict)
     if places & {"rel", "href"}:
-        marked.update(_marked_links(page.tree, "href" in places))
+        marked.update(_marked_links(page, "href" in places))
     if stated := {link: signs for link, signs in marked.items() if "rel" in signs}:
         yield list(islice(_grouped(stated), _MOST_LISTS))
     written = []
-    named = _named(page.tree, [attribute for attribute in NAMING if attribute in places])
-    labelled = _labelled(page.tree) if "text" in places else ()
+    named = _named(page, [attribute for attribute in NAMING if attribute in places])
+    labelled = _labelled(page) if "text" in places else ()
     for origin, runs in (("class", named), ("label", labelled)):
         for run, weight in islice(runs, 10 * _MOST_LISTS):
             for item in run.items:
@@ -80,50 +78,41 @@ def find_lists(page: Page, places: set[str]) -> Iterator[list[TagList]]:
     yield [*islice(_grouped(marked), _MOST_LISTS), *written[:_MOST_LISTS]]
 
 
-def _marked_links(tree: HtmlElement, by_address: bool) -> dict[HtmlElement, Signs]:
+def _marked_links(page: Page, by_address: bool) -> dict[HtmlElement, Signs]:
     marked: dict[HtmlElement, Signs] = defaultdict(dict)
-    links = list(tree.iter("a"))
-    hrefs = [link.get("href", "") for link in links]
+    links = page.dom.select("a")
+    hrefs = [link.attr("href") or "" for link in links]
     addresses = address_signs(hrefs) if by_address else {}
     for link, href in zip(links, hrefs, strict=True):
         if href in addresses:
-            marked[link]["url"] = addresses[href]
-        rel = link.get("rel")
+            marked[view_of(link)]["url"] = addresses[href]
+        rel = link.attr("rel")
         if rel and "tag" in rel.lower().split() and "category" not in rel and not is_category(href):
-            marked[link]["rel"] = STRONG + 1
+            marked[view_of(link)]["rel"] = STRONG + 1
     return marked
 
 
-def _named(tree: HtmlElement, attributes: list[str]) -> Iterator[tuple[TagRun, int]]:
+def _named(page: Page, attributes: list[str]) -> Iterator[tuple[TagRun, int]]:
     for attribute in attributes:
-        for name, weight in _signed(tree, f"descendant::*/@{attribute}", name_signs):
-            if run := named_run(name.getparent()):
-                yield run, weight
+        names = page.view.xpath(f"descendant::*/@{attribute}")
+        if signs := name_signs(names):
+            elements = page.dom.select(f"[{attribute}]")
+            named = (pair for pair in zip(names, elements, strict=False) if pair[0] in signs)
+            for name, element in islice(named, 10 * _MOST_LISTS):
+                if run := named_run(view_of(element)):
+                    yield run, signs[name]
 
 
-def _labelled(tree: HtmlElement) -> Iterator[tuple[TagRun, int]]:
-    for text, weight in islice(_signed(tree, "descendant::text()", label_signs), _MOST_LISTS):
-        if run := labelled_run(text.getparent(), text, inside=text.is_text):
-            yield run, weight + 1
-
-
-def _signed(
-    tree: HtmlElement, path: str, weigh: Callable[[list[str]], dict[str, int]]
-) -> Iterator[tuple[Any, int]]:
-    """Yield the texts on a path that are signs, each of which knows its element."""
-    # A text that knows its element costs five times as much, so few are fetched in that form.
-    texts = _xpath(path, False)(tree)
-    if signs := weigh(texts):
-        places = [place for place, text in enumerate(texts) if text in signs]
-        every = _xpath(path, True)(tree) if len(places) > 6 else None
-        for place in places:
-            text = every[place] if every else _xpath(f"({path})[$n]", True)(tree, n=place + 1)[0]
-            yield text, signs[text]
-
-
-@cache
-def _xpath(path: str, smart: bool) -> Any:
-    return etree.XPath(path, smart_strings=smart, regexp=False)
+def _labelled(page: Page) -> Iterator[tuple[TagRun, int]]:
+    # The parents of all texts cost five times as much as the texts, so only a few are fetched.
+    signs = list(label_signs(page.view.xpath("descendant::text()")))[:_MOST_LABELS]
+    holders = (h for s in signs for h in page.view.xpath("descendant::text()[. = $s]/..", s=s))
+    for holder in dict.fromkeys(islice(holders, _MOST_LISTS)):
+        places = [(holder, holder.text or ""), *((child, child.tail or "") for child in holder)]
+        weights = label_signs(text for _, text in places)
+        for element, text in islice((p for p in places if p[1] in weights), _MOST_LABELS):
+            if run := labelled_run(element, text, inside=element is holder):
+                yield run, weights[text] + 1
 
 
 def _grouped(marked: dict[HtmlElement, Signs]) -> Iterator[TagList]:

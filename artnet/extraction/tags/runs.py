@@ -10,6 +10,7 @@ from lxml.html import HtmlElement
 from artnet.extraction.tags.keywords import split_keywords
 from artnet.extraction.tags.labels import holder_of, is_filler, text_of
 from artnet.extraction.tags.signs import STRONG, label_sign, name_sign, split_label
+from artnet.web.visibility import HIDDEN_TAGS
 
 _NEVER = {"html", "body", "head", "meta", "link", "script", "style", "title", "svg", "form"}
 _NEVER |= {"input", "select", "option", "textarea", "label", "code", "pre"}
@@ -167,8 +168,10 @@ def _contents(root: HtmlElement) -> Iterator[tuple[HtmlElement, str | None]]:
             waiting.append((parent, element.tail))
         if element.tag == "a":
             yield element, None
-        elif isinstance(element.tag, str) and element.tag not in ("script", "style", "svg"):
-            waiting.extend(reversed(element))
+        elif (
+            isinstance(element.tag, str) and element.tag not in HIDDEN_TAGS and element.tag != "svg"
+        ):
+            waiting.extend(element.iterchildren(reversed=True))
             if element.text:
                 yield element, element.text
 

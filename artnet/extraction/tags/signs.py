@@ -54,8 +54,7 @@ _PAGE_SIEVES = {
 
 def places_of_signs(page: Page) -> set[str]:
     """Tell in one pass over the source which attributes may hold a sign, and if ``text`` may."""
-    ready = isinstance(page.body, bytes) and page.encoding == "utf-8"
-    found = _page_sieves().Match(page.body if ready else page.html.encode(errors="replace"))
+    found = _page_sieves().Match(page.utf8)
     return (
         {place for number, place in enumerate(_PAGE_SIEVES) if number in found} if found else set()
     )

@@ -12,6 +12,7 @@ from artnet.extraction.values.times import read_datetime
 from artnet.rdf.terms import Iri, Literal
 from artnet.rdf.vocabulary import XSD, fold_schema
 from artnet.web.page import Page
+from artnet.web.settling import HIDDEN_EMAIL, is_email_stand_in
 
 __all__ = ["Money", "convert", "link_target", "read_money"]
 
@@ -31,6 +32,8 @@ _LONGEST = 400
 
 def convert(text: str, value_type: str, language: str | None) -> Literal:
     """Return a text as any value type but ``link``, in canonical form, or raise RefusedError."""
+    if is_email_stand_in(text):
+        raise RefusedError(HIDDEN_EMAIL)
     if value_type == "text":
         return Literal(text, None, language)
     if len(text) > _LONGEST:
@@ -41,6 +44,8 @@ def convert(text: str, value_type: str, language: str | None) -> Literal:
 
 def link_target(href: str, page: Page, *, with_fragment: bool = False) -> Iri:
     """Return the IRI of the page that an href leads to, or raise RefusedError if there is none."""
+    if is_email_stand_in(href):
+        raise RefusedError(HIDDEN_EMAIL)
     url = None if href.startswith("#") and not with_fragment else page.resolve(href)
     if url is None or url.startswith(("javascript:", "data:", "blob:", "about:", "file:")):
         raise RefusedError("not a link", href)
