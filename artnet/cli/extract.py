@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import click
@@ -23,11 +25,16 @@ _EXAMPLES = 3
 @click.argument("source", metavar="FILE-OR-URL")
 @click.option("--network", metavar="NETWORK", help="A network file, or a bundled site's name.")
 @click.option("--url", metavar="URL", help="A saved page's address, if it does not say so itself.")
-def command(source: str, network: str | None, url: str | None) -> None:
+@options.auto
+@click.option("--render", is_flag=True, help="Let a browser run the page's scripts first.")
+def command(
+    source: str, network: str | None, url: str | None, auto: bool | None, render: bool
+) -> None:
     """Show what one page gives, and which fields found nothing.
 
     The triples are those that a crawl would keep: Turtle on a terminal, N-Triples elsewhere. With
-    no network, they are the page's embedded data and tags.
+    no network, they are the page's embedded data and tags. With --auto, a comment after each
+    says how it was found.
 
     \b
       artnet extract https://films.example/film/7
@@ -36,9 +43,9 @@ def command(source: str, network: str | None, url: str | None) -> None:
     from artnet.extraction.graph import extractor_for, route_of, triples
     from artnet.rdf.syntaxes import serialise
 
-    extractor = extractor_for(network)
+    extractor = extractor_for(network, auto=bool(auto))
     try:
-        page = _load(source, url, extractor)
+        page = _load(source, url, extractor, render)
         address, host, kind = route_of(page.url, extractor)
         if network and host not in extractor.network.hosts:
             hosts = ", ".join(each.base_url for each in extractor.network.hosts)
@@ -52,21 +59,26 @@ def command(source: str, network: str | None, url: str | None) -> None:
     except RefusedError as error:
         raise ArtNetError(f"{source} gives no triples: {error}") from error
     found = triples(reading)
-    form = "ttl" if sys.stdout.isatty() else "nt"
+    if kind.auto:
+        lines = (f"{' '.join(triple)} . # {method or 'rule'}\n" for triple, method in found.items())
+        text = "".join(lines)
+    else:
+        text = serialise(
+            list(found), "ttl" if sys.stdout.isatty() else "nt", extractor.network.prefixes
+        )
     with options.writing(None) as file:
-        file.write(serialise(found, form, extractor.network.prefixes).encode())
-    _report(reading, len(found), extractor)
+        file.write(text.encode())
+    _report(reading, list(found.values()), extractor)
 
 
-def _load(source: str, url: str | None, extractor: Extractor) -> Page:
+def _load(source: str, url: str | None, extractor: Extractor, render: bool) -> Page:
+    from artnet.access.pages import fetch_page
     from artnet.extraction.graph import route_of
     from artnet.web.directives import read_directives
-    from artnet.web.fetching import USER_AGENT, load_page
     from artnet.web.page import Page
 
     limits = extractor.network.limits
-    user_agent = extractor.network.user_agent or USER_AGENT
-    page = load_page(source, url, user_agent=user_agent, limits=limits, papers=True)
+    page = fetch_page(source, url, network=extractor.network, render=render, papers=True)
     url = page.url
     if url.startswith("file:"):
         stated = page.css('meta[property="og:url"][content^=http]::attr(content)').get(url)
@@ -75,12 +87,24 @@ def _load(source: str, url: str | None, extractor: Extractor) -> Page:
     return Page(page.body, url, page.headers, charset=host.charset if host else None, limits=limits)
 
 
-def _report(reading: Reading, count: int, extractor: Extractor) -> None:
-    followed = sum(extractor.router.locate(link.url).kind is not None for link in reading.links)
-    summary = f"{reading.url} ({reading.kind.name}): {count} triples"
+def _report(reading: Reading, methods: list[str], extractor: Extractor) -> None:
+    followed = sum(extractor.router.role_of(link.url) is not None for link in reading.links)
+    summary = f"{reading.url} ({reading.kind.name}): {len(methods)} triples"
     lines = [f"{summary}, {followed} links to follow" if extractor.network.hosts else summary]
-    if empty := [name for name, filled in reading.filled.items() if not filled]:
+    if reading.kind.auto and methods:
+        lines.append(f"Found by: {_counted(method or 'rule' for method in methods)}")
+    if reading.records:
+        lines.append(f"Records: {_counted(reading.records.values())}")
+    named = [(" > ".join(filter(None, fill[:2])), fill) for fill in reading.fills]
+    if empty := [name for name, fill in named if not fill.filled]:
         lines.append(f"Found nothing: {', '.join(empty)}")
+    lines += (
+        f"Found in {fill.filled} of {fill.total}: {name} ({fill.why})"
+        for name, fill in named
+        if 0 < fill.filled < fill.total
+    )
+    if reading.kind.next:
+        lines.append(f"Next page: {reading.next_page.url if reading.next_page else 'none'}")
     lines += (f"Second request ({part.name}): {url}" for url, part in reading.parts.items())
     details: dict[str, list[str]] = {}
     for reason, detail in reading.drops:
@@ -89,3 +113,7 @@ def _report(reading: Reading, count: int, extractor: Extractor) -> None:
         shown = "; ".join(list(dict.fromkeys(filter(None, each)))[:_EXAMPLES])
         lines.append(f"Dropped, {reason} ({len(each)}): {shown}".removesuffix(": "))
     click.echo(as_message("\n".join(lines)), err=True)
+
+
+def _counted(names: Iterable[str]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in Counter(names).most_common())

@@ -1,24 +1,39 @@
 """Telling a page from a file that is not worth downloading or parsing."""
 
 import codecs
+import re
 
 from artnet.errors import NotAPageError
 from artnet.network.model import Kind
+from artnet.web.documents.formats import UNLABELLED, Format, labelled, media_type
 
-_PAGES = ("", "text/html", "application/xhtml+xml")
-_PAPERS = ("application/pdf", "application/x-pdf", "application/octet-stream")
+_PAPERS = ("application/pdf", "application/x-pdf")
+_FEEDS = re.compile(r"(?:application|text)/(?:(?:rss\+|atom\+)?xml|feed\+json)")
 _WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"\x1f\x8b", b"RIFF", b"OggS")
+_WIDE_START = re.compile(rb"<|^\0?[\[{]\0")
+_SIGNATURES = (
+    b"\xd0\xcf\x11\xe0",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"GIF8",
+    b"PK\x03\x04",
+    b"\x1f\x8b",
+    b"RIFF",
+    b"OggS",
+)
 
 
 def refuse_type(content_type: str, kind: Kind) -> None:
     """Raise NotAPageError for a media type that this kind of page has no use for."""
-    media = content_type.replace(",", ";").partition(";")[0].strip().lower()
-    textual = media.startswith("text/") or media.endswith(("xml", "json"))
-    # Rules of the user's own can read any text.
-    if media in _PAGES or (textual and (kind.fields or kind.scrapers)):
+    media = media_type(content_type)
+    format = labelled(media)
+    # Where the server does not know the type, the body has to tell.
+    if format is Format.HTML or media in UNLABELLED:
         return
-    if not (media in _PAPERS and _reads_papers(kind)):
+    if format is not None and (kind.has_rules or kind.role == "source" or kind.uses_json):
+        return
+    is_feed = format in (Format.XML, Format.JSON) and _FEEDS.fullmatch(media)
+    if not (is_feed or (media in _PAPERS and _reads_papers(kind))):
         raise NotAPageError("not a page", media)
 
 
@@ -28,7 +43,7 @@ def refuse_body(body: bytes, kind: Kind) -> None:
         if not _reads_papers(kind):
             raise NotAPageError("not a page", "a PDF")
     elif body.startswith(_SIGNATURES) or (
-        b"\0" in body[:64] and b"<" not in body[:8] and not body.startswith(_WIDE)
+        b"\0" in body[:64] and not _WIDE_START.search(body[:8]) and not body.startswith(_WIDE)
     ):
         raise NotAPageError("not a page", "binary data")
 

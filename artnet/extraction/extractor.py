@@ -3,43 +3,47 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from hashlib import blake2b
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from artnet.drops import Drop
-from artnet.errors import OutageError, RefusedError
+from artnet.errors import RefusedError
+from artnet.extraction import screening
 from artnet.extraction.embedded import read_embedded
 from artnet.extraction.embedded.pdf import is_pdf
 from artnet.extraction.fields import followed, read_fields
+from artnet.extraction.identity import normal
+from artnet.extraction.linking import described_links, page_links
+from artnet.extraction.next_pages import find_next
 from artnet.extraction.reading import Reading
-from artnet.extraction.statements import to_statements
+from artnet.extraction.records import tag_records
+from artnet.extraction.screening import EMPTY as EMPTY
+from artnet.extraction.screening import MovedError as MovedError
+from artnet.extraction.statements import ABOUT_PAGE, to_statements
 from artnet.extraction.tags import read_tags, tag_facts
-from artnet.network.model import Host, Kind, Network
+from artnet.extraction.version import EXTRACTION_VERSION
+from artnet.network.model import SYNTAXES, Host, Kind, Network
 from artnet.network.router import Route, Router
-from artnet.rdf.terms import Blank, Fact, Iri, Literal, Term
+from artnet.rdf.terms import Blank, Fact, Iri, Literal
 from artnet.rdf.vocabulary import ARTNET, RDF, XSD
-from artnet.web.directives import Directives, read_directives
-from artnet.web.links import Link, find_links
+from artnet.web.documents import Document
+from artnet.web.links import Link
 from artnet.web.page import Page
-from artnet.web.urls import WEB_SCHEMES, split_origin
-from artnet.web.walls import refuse_wall
+from artnet.web.shells import find_shell
+from artnet.web.urls import split_origin
 
 if TYPE_CHECKING:
     from artnet.semantics.topic import Topic
 
-EMPTY = "empty page"
-_T = TypeVar("_T", bound=Term)
 _HOME = re.compile(r"/(?:(?:index|default|home)(?:\.\w+)?/?)?(?:\?.*)?", re.IGNORECASE)
 
 
-class MovedError(RefusedError):
-    """The page does nothing but send its reader to the URL in ``detail``."""
-
-
 class Extractor:
-    """Reads pages by one network. ``topic`` stands in for the network's own."""
+    """Turns pages into readings by one network's rules. ``topic`` replaces the network's own."""
 
     def __init__(self, network: Network, topic: Topic | None = None) -> None:
         self.network = network
@@ -57,11 +61,19 @@ class Extractor:
             if pattern.rewrite
         ]
         self._shared = digest(network.topic, network.keep_text, rewrites)
-        self._screened: WeakKeyDictionary[Page, Directives] = WeakKeyDictionary()
+        self._screened: WeakKeyDictionary[Page, screening.Screened] = WeakKeyDictionary()
 
     def fingerprint(self, host: Host, kind: Kind) -> str:
-        """Return what changes whenever a page of this kind has to be read again."""
-        return f"{kind.fingerprint}.{self._shared}.{_digest_once(host.ignore_parameters)}"
+        """Return what changes whenever a page of this kind has to be read again.
+
+        A change after the ``@`` makes no page due, but its next request is unconditional.
+        """
+        rules = f"{kind.fingerprint}.{self._shared}.{_digest_once(host.ignore_parameters)}"
+        if kind.auto:
+            from artnet.extraction.auto import VERSION
+
+            rules += f".auto{VERSION}"
+        return f"{rules}@{EXTRACTION_VERSION}"
 
     def read_whole(
         self, page: Page, host: Host, kind: Kind, address: str, about: str | None = None
@@ -74,16 +86,8 @@ class Extractor:
 
     def screen(self, page: Page, host: Host, kind: Kind) -> None:
         """Raise RefusedError for a wall or an empty page, and MovedError for a meta refresh."""
-        if page in self._screened or is_pdf(page):
-            return
-        refuse_wall(page)
-        directives = read_directives(page)
-        if directives.refresh:
-            raise MovedError("meta refresh", directives.refresh)
-        if not page.body or page.body.isspace():
-            # The server's script has died, so keep what the page said before.
-            raise OutageError(EMPTY)
-        self._screened[page] = directives
+        if page not in self._screened and not is_pdf(page):
+            self._screened[page] = screening.screen(page, host, kind)
 
     def read(
         self, page: Page, host: Host, kind: Kind, address: str, about: str | None = None
@@ -97,46 +101,69 @@ class Extractor:
             reading.facts += read_embedded(page, Iri(reading.url), kind.embedded, reading.drops)
             return reading
         self.screen(page, host, kind)
-        directives = self._screened.pop(page)
+        document, directives = self._screened.pop(page)
+        if document is not None:
+            reading.page = document
+            reading.drops += document.drops
         if directives.canonical and kind.role == "entity":
             reading.url = self._canonical(directives.canonical, Route(address, host, kind))
         if directives.nofollow:
             reading.drops.append(Drop("links of a nofollow page"))
         else:
-            reading.links = followed(reading, find_links(page, reading.drops))
+            reading.links = followed(reading, page_links(reading, self.router))
         if directives.noindex:
-            reading.indexed, reading.noindex = False, True
-            reading.drops.append(Drop("facts of a noindex page"))
-        else:
-            self._describe(reading)
+            self._withhold(reading)
+            return reading
+        asked = self._describe(reading)
+        if not directives.nofollow:
+            reading.links += [*asked, *described_links(reading, self.router)]
+        if document and not (reading.records or reading.links or any(reading.filled.values())):
+            screening.refuse_error(document)
+        if not (document or kind.render or reading.records or any(reading.filled.values())):
+            reading.drops += filter(None, [find_shell(page)])
+        if kind.next:
+            reading.next_page = find_next(reading, self.router)
         return reading
 
     def normalise(self, reading: Reading) -> None:
         """Give each URL in the links and the facts its one spelling."""
         links: dict[str, Link] = {}
+        following = reading.next_page and reading.next_page.url
         for link in reading.links:
             try:
                 url = self.router.locate(link.url).url
             except RefusedError as error:
                 reading.drops.append(Drop(error.reason, error.detail))
                 continue
-            if url not in links:
+            if url not in links and url != following:
                 links[url] = link if url == link.url else Link(url, link.anchor, link.element)
         reading.links = list(links.values())
+        router, own = self.router, reading.url
+        before = reading.facts
         reading.facts = [
             Fact(
-                subject if subject == reading.url else self._normal(subject),
+                subject if subject == own else normal(subject, router),
                 predicate,
-                value if predicate == RDF.type else self._normal(value),
+                value if predicate == RDF.type else normal(value, router),
                 provisional,
             )
-            for subject, predicate, value, provisional in reading.facts
+            for subject, predicate, value, provisional in before
         ]
+        if methods := reading.methods:
+            pairs = zip(before, reading.facts, strict=True)
+            reading.methods = {new: methods[old] for old, new in pairs if old in methods}
 
     def tag(self, reading: Reading) -> None:
-        """Find the page's tags."""
-        if reading.indexed and not is_pdf(reading.page):
-            read_tags(reading, self.network.stop_tags, lambda url: self.router.locate(url).url)
+        """Find the tags of the page and of its records."""
+        if not reading.indexed or is_pdf(reading.page):
+            return
+        stop_tags, tagged = self.network.stop_tags, reading
+        if isinstance(reading.page, Document) and reading.host.tags is True:
+            tagged = replace(reading, host=replace(reading.host, tags=False))  # It has no layout.
+        read_tags(tagged, stop_tags, lambda url: self.router.locate(url).url)
+        reading.facts, reading.tags = tagged.facts, tagged.tags
+        if reading.records:
+            tag_records(reading, stop_tags)
 
     def score_relevance(self, reading: Reading) -> None:
         """Score the page's relevance, if there is a topic."""
@@ -146,7 +173,7 @@ class Extractor:
             if reading.kind.role != "part":
                 judgement = judge(reading.page, reading.facts, Iri(reading.url), self.topic)
                 reading.relevance = judgement.relevance
-                reading.facts += judgement.facts
+                reading.facts += _about_page(reading, judgement.facts)
 
     def to_triples(self, reading: Reading) -> None:
         """Turn the facts, tags and relevance into triples, with the mapping applied."""
@@ -155,22 +182,61 @@ class Extractor:
         subject = Iri(reading.url)
         facts = [*reading.facts, *tag_facts(subject, reading.tags)]
         if reading.relevance is not None:
-            facts.append(relevance_fact(subject, reading.relevance))
-        mapped = self.network.mapping.apply(facts)
-        reading.statements = to_statements(mapped, reading.url, reading.drops)
+            facts += _about_page(reading, [relevance_fact(subject, reading.relevance)])
+        mapping, methods = self.network.mapping, reading.methods
+        if mapping.targets:
+            methods = {form: how for fact, how in methods.items() for form in mapping.apply([fact])}
+        reading.statements = to_statements(
+            mapping.apply(facts), reading.url, reading.drops, reading.records, methods
+        )
 
-    def _describe(self, reading: Reading) -> None:
+    def _describe(self, reading: Reading) -> list[Link]:
+        """Find the page's facts, and return the links that its scrapers ask for."""
+        asked = read_fields(reading, self.router)
         subject, kind = Iri(reading.url), reading.kind
-        read_fields(reading)
         # What the network file finds wins over what the page embeds.
         taken = {fact.predicate for fact in reading.facts if fact.subject == subject} - {RDF.type}
         reading.facts[:0] = [Fact(subject, RDF.type, iri) for iri in kind.types]
-        if kind.embedded and reading.indexed:
-            embedded = read_embedded(reading.page, subject, kind.embedded, reading.drops)
+        if not reading.indexed or isinstance(reading.page, Document):
+            return asked
+        if kind.auto and not (kind.role == "source" and reading.records):
+            self._read_automatically(reading)
+        elif kind.embedded:
+            # Markup names the page's main item by the page's URL, whatever its `id` is here.
+            own = Iri(reading.canonical or subject)
+            embedded = read_embedded(reading.page, own, kind.embedded, reading.drops)
+            if own != subject:
+                embedded = [
+                    f._replace(subject=subject) if f.subject == own else f for f in embedded
+                ]
             if taken:
                 kept = [f for f in embedded if f.subject != subject or f.predicate not in taken]
                 embedded = _without_orphans(kept, embedded)
             reading.facts += embedded
+        return asked
+
+    def _read_automatically(self, reading: Reading) -> None:
+        from artnet.extraction.auto import read_auto
+
+        syntaxes = SYNTAXES if reading.kind.role == "source" else reading.kind.embedded
+        found = read_auto(reading.page, Iri(reading.url), syntaxes, reading.drops, reading.facts)
+        stated = set(reading.facts)
+        reading.methods |= {fact: how for fact, how in found.facts.items() if fact not in stated}
+        reading.facts += found.facts
+        types = {f.subject: f.value for f in reversed(found.facts) if f.predicate == RDF.type}
+        for record in found.records:
+            kind = re.split("[/#]", str(types.get(record, "record")))[-1].lower()
+            reading.records.setdefault(str(normal(record, self.router)), kind)
+
+    def _withhold(self, reading: Reading) -> None:
+        """Leave out the facts of a noindex page. Those of the pages after it may be wanted."""
+        if reading.kind.next:
+            copy = Reading(reading.url, reading.page, reading.host, reading.kind, reading.address)
+            copy.links = reading.links
+            read_fields(copy, self.router)
+            reading.next_page = find_next(copy, self.router)
+        reading.indexed, reading.noindex = False, True
+        reading.drops.append(Drop("facts of a noindex page"))
 
     def _canonical(self, url: str, own: Route) -> str:
         try:
@@ -179,16 +245,6 @@ class Extractor:
             return own.url
         same = route.host == own.host and route.kind == own.kind
         return route.url if same and not leads_home(own.url, route.url) else own.url
-
-    def _normal(self, term: _T) -> _T | Iri:
-        if not isinstance(term, Iri) or not term[:8].lower().startswith(WEB_SCHEMES):
-            return term
-        # A link rule has dropped its fragment by now. Any other one names a thing of its own.
-        address, mark, fragment = term.partition("#")
-        try:
-            return Iri(self.router.locate(address).url + (mark + fragment if fragment else ""))
-        except RefusedError:
-            return term
 
 
 def leads_home(url: str, target: str) -> bool:
@@ -207,6 +263,15 @@ def digest(*values: object) -> str:
 
 
 _digest_once = lru_cache(maxsize=64)(digest)
+
+
+def _about_page(reading: Reading, facts: Iterable[Fact]) -> Iterable[Fact]:
+    """Keep what is said of the page on its URL, where ``id`` has given its entity another IRI."""
+    if reading.canonical is None:
+        return facts
+    moved = [fact._replace(subject=Iri(reading.canonical)) for fact in facts]
+    reading.methods |= dict.fromkeys(moved, ABOUT_PAGE)
+    return moved
 
 
 def _without_orphans(kept: list[Fact], all_facts: list[Fact]) -> list[Fact]:

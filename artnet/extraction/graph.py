@@ -11,7 +11,7 @@ from artnet.extraction.extractor import Extractor
 from artnet.extraction.reading import Reading
 from artnet.extraction.statements import Precedence
 from artnet.network.loading import BUNDLED, load_network
-from artnet.network.model import Network, whole_site
+from artnet.network.model import Network, whole_site, with_auto
 from artnet.network.router import Route
 from artnet.rdf.ntriples import Triple
 from artnet.rdf.rdflib_terms import to_rdflib_triple
@@ -23,19 +23,19 @@ if TYPE_CHECKING:
 
 
 def extract(
-    html: str | bytes, url: str, network: str | Path | Network | None = None
+    html: str | bytes, url: str, network: str | Path | Network | None = None, *, auto: bool = False
 ) -> rdflib.Graph:
     """Return what a crawl would give for a page: its embedded data, tags and a network's fields.
 
     ``network`` is a file or a bundled site's name. The graph is empty for a page that a crawl would
     refuse, such as a bot challenge, or would not fetch. On a host that the network does not have,
-    a page is read as with no network.
+    a page is read as with no network. ``auto`` reads it automatically, into one dialect.
     """
     import rdflib
 
     if not isinstance(html, str | bytes):
         raise InputError(f"html is a page's text or bytes, not a {type(html).__name__}.")
-    extractor = extractor_for(network)
+    extractor = extractor_for(network, auto=auto)
     graph = rdflib.Graph(bind_namespaces="core")
     for prefix, namespace in extractor.network.prefixes.items():
         graph.bind(prefix, namespace)
@@ -52,15 +52,16 @@ def extract(
     return graph
 
 
-def extractor_for(network: str | Path | Network | None) -> Extractor:
-    """Return a reader of pages by a network, or by none."""
+def extractor_for(network: str | Path | Network | None, *, auto: bool = False) -> Extractor:
+    """Return the extractor for a network, or for none."""
     if network is None or (network in BUNDLED and not Path(str(network)).is_file()):
-        return _unchanging_reader(network)
-    return Extractor(network if isinstance(network, Network) else load_network(network))
+        return _cached_extractor(network, auto)
+    loaded = network if isinstance(network, Network) else load_network(network)
+    return Extractor(with_auto(loaded) if auto else loaded)
 
 
 def route_of(url: str, extractor: Extractor) -> Route:
-    """Return a URL's place. It always has a host, and has no kind if a crawl would pass it by."""
+    """Return a URL's route. It always has a host, and has no kind if a crawl would pass it by."""
     route = Route(url, None, None)
     if not url.startswith("file:"):
         try:
@@ -68,7 +69,7 @@ def route_of(url: str, extractor: Extractor) -> Route:
         except RefusedError as error:
             raise InputError(f"'{url}' cannot be a page's address: {error.reason}.") from None
     if route.host is None:
-        host = whole_site(route.url)
+        host = whole_site(route.url, auto=extractor.network.auto)
         return Route(route.url, host, host.entities[0])
     path = split_origin(route.url)[1]
     for part in route.host.parts:
@@ -77,18 +78,20 @@ def route_of(url: str, extractor: Extractor) -> Route:
     return route
 
 
-def triples(reading: Reading) -> list[Triple]:
-    """Return a page's statements as an export would: sorted, without those that gave way."""
-    own = {(s.subject, s.predicate) for s in reading.statements if s.standing == Precedence.OWN}
-    return sorted(
-        {
-            Triple(s.subject, s.predicate, s.object)
-            for s in reading.statements
-            if s.standing != Precedence.PROVISIONAL or (s.subject, s.predicate) not in own
-        }
-    )
+def triples(reading: Reading) -> dict[Triple, str]:
+    """Return a page's triples as an export would give them, each with how it was found."""
+    winning = (Precedence.OWN, Precedence.RECORD)
+    won = {(s.subject, s.predicate) for s in reading.statements if s.precedence in winning}
+    kept = {
+        Triple(s.subject, s.predicate, s.object): s.method
+        for s in reading.statements
+        if s.precedence != Precedence.PROVISIONAL
+        or (s.root_subject or s.subject, s.root_predicate or s.predicate) not in won
+    }
+    return dict(sorted(kept.items()))
 
 
 @cache
-def _unchanging_reader(bundled: str | None) -> Extractor:
-    return Extractor(Network(()) if bundled is None else load_network(bundled))
+def _cached_extractor(bundled: str | None, auto: bool) -> Extractor:
+    network = Network(()) if bundled is None else load_network(bundled)
+    return Extractor(with_auto(network) if auto else network)

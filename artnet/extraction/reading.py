@@ -11,9 +11,6 @@ from artnet.rdf.terms import Fact
 from artnet.web.links import Link
 from artnet.web.page import Page
 
-ABOUT_PAGE = "page"
-"""The method of a statement about the page itself, which never moves to the page's entity."""
-
 
 class Entity(NamedTuple):
     """A thing that a page describes."""
@@ -82,6 +79,8 @@ class Reading:
     """Everything above as triples, once the triples pipeline has run."""
     records: dict[str, str] = field(default_factory=dict)
     """The IRI and kind of each further entity that the page describes, in the page's order."""
+    listed: int = 0
+    """How many records the page's longest list has, counting those that were left out."""
     fills: list[Fill] = field(default_factory=list)
     """``filled`` in full: with nested fields, records' fields and the reasons for misses."""
     methods: dict[Fact, str] = field(default_factory=dict)

@@ -1,64 +1,126 @@
-"""Running a user's scraper, and turning what it returns into facts."""
+"""Running a user's scraper, and turning what it returns into facts, records and links."""
 
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-from decimal import Decimal
+from dataclasses import dataclass, field
 
 from artnet.drops import Drop
 from artnet.errors import RefusedError
+from artnet.extraction.identity import Identifier
+from artnet.extraction.python_values import python_term
 from artnet.extraction.reading import Reading
+from artnet.extraction.records import UNNAMED
+from artnet.extraction.selecting import Found
 from artnet.extraction.values import link_target
-from artnet.extraction.values.durations import write_duration
-from artnet.extraction.values.numbers import write_decimal
 from artnet.network.rules import Scraper
 from artnet.rdf.terms import Fact, Iri, Literal, Node, Term, blank
-from artnet.rdf.vocabulary import RDF, SCHEMA, XSD, expand, fold_schema
+from artnet.rdf.vocabulary import RDF, SCHEMA, expand
 from artnet.web.links import Link
+from artnet.web.urls import WEB_SCHEMES
+
+_Fields = Mapping[object, object]
 
 
-def run_scraper(scraper: Scraper, reading: Reading) -> list[Fact]:
-    """Return a scraper's facts. One that raises gives none, and is counted as a drop."""
+@dataclass
+class Scraped:
+    """What one scraper gave for one page."""
+
+    id: Iri | None = None
+    own: list[Fact] = field(default_factory=list)
+    """About the page's entity, for which ``UNNAMED`` stands until its IRI is settled."""
+    records: list[tuple[str, Iri | None, list[Fact]]] = field(default_factory=list)
+    """The kind, IRI and facts of each further entity."""
+    links: list[Link] = field(default_factory=list)
+    failure: str = ""
+
+    def facts(self, entity: Iri) -> list[Fact]:
+        """Return the facts about the page's entity."""
+        return [f._replace(subject=entity) if f.subject == UNNAMED else f for f in self.own]
+
+
+def run_scraper(scraper: Scraper, reading: Reading, identifier: Identifier) -> Scraped:
+    """Run a scraper. One that raises gives nothing, and is counted as a drop."""
     try:
         result = scraper.function(reading.page)
-        if result is None:
-            return []
-        if not isinstance(result, Mapping):
-            detail = f"{scraper.path} returned a {type(result).__name__}, not a dict"
-            reading.drops.append(Drop("scraper failed", detail))
-            return []
-        return list(_Result(scraper, reading).facts(Iri(reading.url), result, scraper.path))
+        items = _each(result)
+        if all(isinstance(item, Mapping | Link) for item in items):
+            converter = _Converter(scraper, reading, identifier)
+            return converter.convert(items, is_single=isinstance(result, Mapping))
+        detail = f"{scraper.path} returned a {type(result).__name__}, not dicts or links"
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        frame = frames[min(1, len(frames) - 1)]
+        frame = next((f for f in frames if f.filename != __file__), frames[-1])
         detail = f"{scraper.path}, line {frame.lineno}: {type(error).__name__}: {error}"
-        reading.drops.append(Drop("scraper failed", detail))
-        return []
+    reading.drops.append(Drop("scraper failed", detail))
+    return Scraped(failure=f"scraper failed: {detail}"[:200])
 
 
-@dataclass(frozen=True)
-class _Result:
-    scraper: Scraper
-    reading: Reading
+class _Converter:
+    def __init__(self, scraper: Scraper, reading: Reading, identifier: Identifier) -> None:
+        self._scraper = scraper
+        self._reading = reading
+        self._identifier = identifier
+        self._kind = scraper.path.rpartition(".")[2]
+        self._scraped = Scraped()
 
-    def facts(self, subject: Node, fields: Mapping[object, object], place: str) -> Iterator[Fact]:
+    def convert(self, items: list[object], *, is_single: bool) -> Scraped:
+        """A dict alone is about the page's entity, and so is a list's only dict with no @id."""
+        scraped, kind = self._scraped, self._reading.kind
+        dicts = [item for item in items if isinstance(item, Mapping)]
+        unnamed = [each for each in dicts if each.get("@id") is None]
+        for link in (item for item in items if isinstance(item, Link)):
+            try:
+                self._follow(link)
+            except RefusedError as error:
+                self._drop(error)
+        for each in dicts:
+            is_main = kind.role != "source" and (
+                is_single or (len(unnamed) == 1 and each is unnamed[0])
+            )
+            iri = self._id(each, kind.name if is_main else self._kind)
+            facts = list(self._facts(UNNAMED, each, self._scraper.path))
+            if is_main or (iri == self._reading.url and kind.role != "source"):
+                scraped.id = iri if kind.role == "entity" else None
+                scraped.own += facts
+            elif facts or iri:
+                scraped.records.append((self._kind, iri, facts))
+        return scraped
+
+    def _id(self, fields: _Fields, kind: str) -> Iri | None:
+        if (given := fields.get("@id")) is None or given == "":
+            return None
+        text = given.url if isinstance(given, Link) else str(given).strip()
+        found = Found(expand(text, self._scraper.prefixes) or text)
+        try:
+            if isinstance(given, Link):
+                found = Found(self._follow(given))
+            return self._identifier.given(found, kind, written=True)
+        except RefusedError as error:
+            self._drop(error)
+            return None
+
+    def _facts(self, subject: Node, fields: _Fields, place: str) -> Iterator[Fact]:
         for name, values in fields.items():
-            for index, value in enumerate(_each(values)):
+            for index, value in enumerate(_each(values) if name != "@id" else ()):
                 try:
-                    predicate = self._term(str(name))
+                    predicate = RDF.type if name == "@type" else self._term(str(name))
                     yield from self._stated(subject, predicate, value, f"{place} {name} {index}")
                 except RefusedError as error:
-                    detail = f"{self.scraper.path}: {error.detail}"
-                    self.reading.drops.append(Drop(error.reason, detail))
+                    self._drop(error)
 
     def _stated(self, subject: Node, predicate: Iri, value: object, place: str) -> Iterator[Fact]:
         if isinstance(value, Mapping):
-            node = blank(self.reading.page.url, place)
-            if facts := list(self.facts(node, value, place)):
+            iri = self._id(value, self._kind)
+            node = iri or blank(self._reading.page.url, place)
+            facts = [
+                f._replace(provisional=True) if f.subject == iri and f.predicate != RDF.type else f
+                for f in self._facts(node, value, place)
+            ]
+            if facts or iri:
                 yield from (Fact(subject, predicate, node), *facts)
         elif isinstance(value, Link):
-            target = link_target(value.url, self.reading.page)
+            is_followed = self._reading.kind.follow is None
+            target = self._follow(value) if is_followed else self._target(value)
             yield Fact(subject, predicate, target)
             if value.anchor:
                 yield Fact(target, SCHEMA.name, self._value(value.anchor), provisional=True)
@@ -67,47 +129,35 @@ class _Result:
         else:
             yield Fact(subject, predicate, self._value(value))
 
+    def _target(self, link: Link) -> Iri:
+        return link_target(link.url, self._reading.page)
+
+    def _follow(self, link: Link) -> Iri:
+        if (target := self._target(link)).startswith(WEB_SCHEMES):
+            self._scraped.links.append(Link(str(target), link.anchor))
+        return target
+
     def _term(self, name: str) -> Iri:
-        if (iri := expand(name, self.scraper.prefixes)) is None:
+        if (iri := expand(name, self._scraper.prefixes)) is None:
             raise RefusedError("unknown prefix", name)
         return iri
 
     def _value(self, value: object) -> Term:
-        match value:
-            case str() if type(value).__module__ == "rdflib.term":
-                return _from_rdflib(value)
-            case str():
-                language = self.reading.host.language or self.reading.page.language
-                return Literal(value.strip(), None, language)
-            case bool():
-                return Literal(str(value).lower(), XSD.boolean)
-            case int():
-                return Literal(str(value), XSD.integer)
-            case float() | Decimal() if Decimal(value).is_finite():
-                return Literal(write_decimal(Decimal(str(value))), XSD.decimal)
-            case datetime():
-                return Literal(value.isoformat().replace("+00:00", "Z"), XSD.dateTime)
-            case date():
-                return Literal(value.isoformat(), XSD.date)
-            case timedelta():
-                return Literal(write_duration(0, Decimal(str(value.total_seconds()))), XSD.duration)
-        raise RefusedError("not a value", repr(value))
+        if (term := python_term(value)) is not None:
+            return term
+        if not isinstance(value, str) or type(value).__module__ == "rdflib.term":
+            raise RefusedError("not a value", repr(value))
+        language = self._reading.host.language or self._reading.page.language
+        return Literal(value.strip(), None, language)
+
+    def _drop(self, error: RefusedError) -> None:
+        self._reading.drops.append(Drop(error.reason, f"{self._scraper.path}: {error.detail}"))
 
 
 def _each(values: object) -> list[object]:
     """Return one value or several as a list, without None and blank text."""
     if isinstance(values, set | frozenset):
         values = sorted(values, key=repr)  # Their own order differs from run to run.
-    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+    if isinstance(values, str | bytes | Mapping | Literal) or not isinstance(values, Iterable):
         values = [values]
     return [v for v in values if v is not None and not (isinstance(v, str) and not v.strip())]
-
-
-def _from_rdflib(value: str) -> Term:
-    import rdflib  # Already loaded, as the scraper made this term with it.
-
-    if isinstance(value, rdflib.Literal):
-        return Literal(str(value), str(value.datatype) if value.datatype else None, value.language)
-    if isinstance(value, rdflib.URIRef):
-        return fold_schema(str(value))
-    raise RefusedError("not a value", repr(value))

@@ -1,76 +1,134 @@
-"""What a rule finds on a page: elements, and their texts."""
+"""What a rule finds on a page: elements or JSON values, and their texts."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
 
 from lxml import etree
-from lxml.html import HtmlElement
+from lxml.html import Element, HtmlElement
 
 from artnet.errors import RefusedError
-from artnet.network.rules import Rule
+from artnet.extraction.contents import Data, content, source_text
+from artnet.network.rules import IDENTIFIER, Rule
 from artnet.text import squeeze
+from artnet.web.documents import Document
+from artnet.web.documents.json_text import json_in
+from artnet.web.documents.xml_tree import XmlElement
 from artnet.web.page import Page
+from artnet.web.visibility import visible_text
 
 _T = TypeVar("_T")
-_BLOCKS = frozenset(
-    """address article aside blockquote br caption dd details div dl dt fieldset figcaption figure
-    footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table
-    td th title tr ul""".split()  # noqa: SIM905
-)
-_UNSEEN = frozenset(("script", "style", "template", "noscript", "rt", "rp"))
-_VALUE_ATTRIBUTES = {"meta": "content", "img": "alt", "input": "value"}
-_TYPED_ATTRIBUTES = {"time": "datetime", "data": "value", "meter": "value"}
-_ADDRESS = re.compile(r"(?:https?:/)?/\S+")
-_TIMESTAMP = re.compile(r"\d{9,}")
-_THREE_PLACES = re.compile(r"-?\d+\.\d{3}")
+Context = Page | HtmlElement | XmlElement | Data
+"""What a rule runs in: the page, or what an outer rule has selected."""
+Match = HtmlElement | XmlElement | Data | str
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
+_ADDRESS = re.compile(r"(?:https?:/)?/\S*")
+_NOTHING = Element("html")
 
 
 class Found(NamedTuple):
     """A text that a rule found, and the element that it came from, if it came from one."""
 
     text: str
-    element: HtmlElement | None
+    element: Any = None
+    value: object = None
+    """The JSON value, if the text is all of one."""
 
 
-def element_text(element: HtmlElement) -> str:
-    """Return an element's text as a rule sees it: no scripts, and one space between words."""
-    return _clean(" ".join(_lines(element)))
+element_text = visible_text
 
 
-def texts(context: Page | HtmlElement, rules: Sequence[Rule]) -> list[str]:
+def texts(context: Context, rules: Sequence[Rule]) -> list[str]:
     """Return the distinct texts of the first rule that finds any, before ``as`` converts them.
 
-    Those of a link rule are addresses as the page writes them. Raise RefusedError if XPath fails.
+    Those of a link rule are addresses as the page writes them. Raise RefusedError if a rule fails.
     """
-    found = _first_that_finds(*_place(context), rules, find)
+    found = find_all(context, rules, context.url if isinstance(context, Page) else "")
     return list(dict.fromkeys(each.text for each in found))
 
 
-def find_all(root: HtmlElement, rules: Sequence[Rule], url: str) -> list[Found]:
-    """Return each text, with its element, of the first rule that finds any under an element."""
+def find_all(root: Context, rules: Sequence[Rule], url: str) -> list[Found]:
+    """Return each text, with its element, of the first rule that finds any."""
     return _first_that_finds(root, url, rules, find)
 
 
-def elements(context: Page | HtmlElement, rules: Sequence[Rule]) -> list[HtmlElement]:
-    """Return the elements of the first rule that selects any. Raise RefusedError if XPath fails."""
-    return _first_that_finds(*_place(context), rules, select)
+def elements(context: Context, rules: Sequence[Rule]) -> list[Any]:
+    """Return the elements or JSON values of the first rule that selects any, each a context."""
+    url = context.url if isinstance(context, Page) else ""
+    return _first_that_finds(context, url, rules, select)
 
 
-def _place(context: Page | HtmlElement) -> tuple[HtmlElement, str]:
-    return (context.tree, context.url) if isinstance(context, Page) else (context, "")
+def is_group(rule: Rule) -> bool:
+    """Tell whether a rule only gathers the values of other rules."""
+    return bool(rule.then or (rule.all and rule.template is None))
+
+
+def members(root: Context, rule: Rule, url: str) -> list[tuple[Context, Sequence[Rule]]]:
+    """Return what a rule with ``all`` or ``then`` stands for: where to try which rules."""
+    if rule.all:
+        return [(root, [member]) for member in rule.all]
+    return [(element, rule.then) for element in select(root, rule, url)]
+
+
+def select(root: Context, rule: Rule, url: str) -> list[HtmlElement | XmlElement | Data]:
+    """Return the elements or JSON values that a rule matches."""
+    return [node for node in matches(root, rule, url) if not isinstance(node, str)]
+
+
+def find(root: Context, rule: Rule, url: str) -> Iterator[Found]:
+    """Yield each text that a rule finds."""
+    return found_in(root, matches(root, rule, url), rule, url)
+
+
+def matches(root: Context, rule: Rule, url: str) -> list[Match]:
+    """Return what a rule's selector and ``json`` match; with neither, that is the root itself."""
+    if isinstance(root, Document):
+        root = root.root if isinstance(root.root, XmlElement) else Data(root.root, root)
+    if rule.selector is not None:
+        nodes = _selected(root, rule, url)
+    elif not isinstance(root, Page):
+        nodes = [root]
+    elif rule.json is None:
+        nodes = [root.tree]
+    else:
+        nodes = [root.html] if rule.regex or not root.html.lstrip().startswith("<") else []
+    if rule.json is None:
+        return nodes
+    results = [result for node in nodes for result in _searched(node, rule)]
+    items = (item for each in results for item in (each if isinstance(each, list) else [each]))
+    return [Data(item) for item in items if item is not None]
+
+
+def found_in(root: Context, nodes: list[Match], rule: Rule, url: str) -> Iterator[Found]:
+    """Yield the texts of a rule's matches, split, matched and put in its template."""
+    # In JSON the regex reads what `json` found. Elsewhere it has found the JSON already.
+    is_data = isinstance(root, Data) or (isinstance(root, Document) and root.format != "XML")
+    has_regex = rule.regex is not None and (not rule.json or (is_data and not rule.selector))
+    if rule.template is None:
+        return _texts(nodes, rule, has_regex)
+    places = rule.template.count("{}")
+    if rule.all:
+        found = [find_all(root, [member], url) for member in rule.all]
+        values = [f for each in found for f in each[: 1 if places > 1 else None]]
+    else:
+        values = list(_texts(nodes, rule, has_regex))
+    if places == 1:
+        return (Found(_filled(rule, [each.text]), each.element) for each in values)
+    if values and len(values) != places:
+        raise RefusedError("values do not fit template", " | ".join(v.text for v in values[:9]))
+    return iter([Found(_filled(rule, [each.text for each in values]))] if values else ())
 
 
 def _first_that_finds(
-    root: HtmlElement,
+    root: Context,
     url: str,
     rules: Sequence[Rule],
-    read: Callable[[HtmlElement, Rule, str], Iterable[_T]],
+    read: Callable[[Context, Rule, str], Iterable[_T]],
 ) -> list[_T]:
     for rule in rules:
-        if rule.all or rule.then:
+        if is_group(rule):
             steps = members(root, rule, url)
             result = [x for at, each in steps for x in _first_that_finds(at, url, each, read)]
         else:
@@ -80,24 +138,23 @@ def _first_that_finds(
     return []
 
 
-def members(root: HtmlElement, rule: Rule, url: str) -> list[tuple[HtmlElement, Sequence[Rule]]]:
-    """Return what a rule with ``all`` or ``then`` stands for: where to try which rules."""
-    if rule.all:
-        return [(root, [member]) for member in rule.all]
-    return [(element, rule.then) for element in select(root, rule, url)]
+def _selected(root: Context, rule: Rule, url: str) -> list[Match]:
+    if isinstance(root, XmlElement):
+        nodes = _evaluated(rule.xml_selector, root, rule, url)
+        if nodes or len(root) or "<" not in (root.text or ""):
+            return nodes
+        root = Data(root.text)  # A feed's description holds HTML as text.
+    if isinstance(root, Data):
+        if root.document is not None and rule.xpath != "$url":
+            root = root.document.tree
+        else:
+            root = Page(root.value, url).tree if isinstance(root.value, str) else _NOTHING
+    return _evaluated(rule.selector, root.tree if isinstance(root, Page) else root, rule, url)
 
 
-def select(root: HtmlElement, rule: Rule, url: str) -> list[HtmlElement]:
-    """Return the elements that a rule's selector matches."""
-    return [node for node in _nodes(root, rule, url) if not isinstance(node, str)]
-
-
-def _nodes(root: HtmlElement, rule: Rule, url: str) -> list[HtmlElement | str]:
-    """Return what a rule's selector matches; with no selector, that is the root itself."""
-    if rule.selector is None:
-        return [root]
+def _evaluated(selector: Any, root: object, rule: Rule, url: str) -> list[Match]:
     try:
-        result = rule.selector(root, url=url)
+        result = selector(root, url=url)
     except (etree.XPathError, re.error, TypeError, ValueError) as error:
         raise RefusedError("selector failed", f"{rule.css or rule.xpath}: {error}") from None
     if isinstance(result, list):
@@ -109,66 +166,52 @@ def _nodes(root: HtmlElement, rule: Rule, url: str) -> list[HtmlElement | str]:
     return [str(result)]
 
 
-def find(root: HtmlElement, rule: Rule, url: str) -> Iterator[Found]:
-    """Yield each text that a rule finds under an element."""
-    for node in _nodes(root, rule, url):
-        element = None if isinstance(node, str) else node
-        if rule.value is not None and rule.attr is None and rule.regex is None:
-            if element is not None or node not in ("", "false"):
+def _searched(node: Match, rule: Rule) -> list[object]:
+    """Return what ``json`` finds in a JSON value, or in the JSON that a text holds."""
+    assert rule.expression
+    try:
+        if not isinstance(node, Data):
+            text = node if isinstance(node, str) else source_text(node, rule)
+            pieces = list(_regex_values(text, rule)) or _regex_values(squeeze(text), rule)
+        elif (result := rule.expression.search(node.value)) is None and isinstance(node.value, str):
+            pieces = [node.value]
+        else:
+            return [result]
+        return [rule.expression.search(value) for piece in pieces for value in json_in(piece)]
+    except (ValueError, TypeError, ArithmeticError, RecursionError) as error:
+        raise RefusedError("selector failed", f"{rule.json}: {error}"[:300]) from None
+
+
+def _texts(nodes: list[Match], rule: Rule, has_regex: bool) -> Iterator[Found]:
+    for node in _flat(nodes) if rule.json else nodes:
+        element = None if isinstance(node, str | Data) else node
+        if rule.value is not None and not has_regex and (rule.attr is None or rule.json):
+            if (node.value is not False) if isinstance(node, Data) else node not in ("", "false"):
                 yield Found(rule.value, element)
             continue
-        whole = node if isinstance(node, str) else _content(node, rule)
+        whole = node if isinstance(node, str) else content(node, rule)
+        if isinstance(node, Data) and not (has_regex or rule.separator):
+            if text := whole.strip():
+                yield Found(text, None, node.value)
+            continue
         for piece in rule.separator.split(whole) if rule.separator else (whole,):
-            for text in _matches(_clean(piece), rule):
+            piece = squeeze(piece if piece.isascii() else _INVISIBLE.sub("", piece))
+            for text in _regex_values(piece, rule) if has_regex else (piece,):
                 if text:
                     yield Found(rule.value or text, element)
 
 
-def link_text(element: HtmlElement, rule: Rule) -> str:
-    """Return what a link calls its target: its text, or else what stands in for its image."""
-    images = (image.get("alt", "") for image in element.iter("img"))
-    return _clean(_shown_text(element, rule)) or _clean(" ".join(images))
+def _flat(nodes: list[Match]) -> Iterator[Match]:
+    pending = nodes[::-1]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Data) and isinstance(node.value, list):
+            pending += (Data(item) for item in reversed(node.value) if item is not None)
+        else:
+            yield node
 
 
-def _shown_text(element: HtmlElement, rule: Rule) -> str:
-    """Return an element's text, without what the rule leaves out, with a line for each block."""
-    unwanted = set(rule.unwanted(element)) if rule.unwanted else ()
-    return "\n".join(filter(None, map(squeeze, _lines(element, unwanted))))
-
-
-def _content(element: HtmlElement, rule: Rule) -> str:
-    if rule.attr is not None:
-        return element.get(rule.attr, "")
-    if rule.value_type == "link" and rule.value is None:
-        # An image that loads late has a stand-in as its src.
-        if address := element.get("href") or element.get("data-src") or element.get("src"):
-            return address
-        if not rule.regex and (anchor := element.find(".//a[@href]")) is not None:
-            return anchor.get("href", "")
-        if not rule.regex and element.tag != "meta":
-            # Words are no address, though they would resolve as one.
-            return text if _ADDRESS.fullmatch(text := element_text(element)) else ""
-    elif rule.value_type != "text" and not rule.regex and (exact := _for_machines(element, rule)):
-        return exact
-    if element.tag in _VALUE_ATTRIBUTES:
-        return element.get(_VALUE_ATTRIBUTES[str(element.tag)], "")
-    return _shown_text(element, rule)
-
-
-def _for_machines(element: HtmlElement, rule: Rule) -> str | None:
-    """Return a typed value as an attribute gives it, if one does."""
-    time = element.find(".//time")
-    if time is not None and element_text(time) == element_text(element):
-        element = time
-    exact: str = element.get(_TYPED_ATTRIBUTES.get(str(element.tag), "content"), "")
-    if element.tag == "time" and _TIMESTAMP.fullmatch(exact):
-        return None
-    if rule.value_type == "decimal" and _THREE_PLACES.fullmatch(exact):
-        return f"{exact}0"  # Here the point is no thousands mark, whatever the page's language.
-    return exact
-
-
-def _matches(text: str, rule: Rule) -> Iterator[str]:
+def _regex_values(text: str, rule: Rule) -> Iterator[str]:
     if rule.matcher is None:
         yield text
         return
@@ -181,30 +224,10 @@ def _matches(text: str, rule: Rule) -> Iterator[str]:
             yield match[0].strip()
 
 
-def _clean(text: str) -> str:
-    return squeeze(text if text.isascii() else _INVISIBLE.sub("", text))
-
-
-def _lines(element: HtmlElement, unwanted: Container[HtmlElement] = ()) -> list[str]:
-    if not len(element):
-        return [element.text or ""]
-    lines: list[list[str]] = [[element.text or ""]]
-    # A stack, as pages nest deeper than Python recurses. None stands for a line break.
-    pending: list[HtmlElement | str | None] = list(reversed(element))
-    while pending:
-        node = pending.pop()
-        if node is None:
-            lines.append([])
-        elif isinstance(node, str):
-            if node:
-                lines[-1].append(node)
-        else:
-            pending.append(node.tail or "")
-            if isinstance(node.tag, str) and node.tag not in _UNSEEN and node not in unwanted:
-                edge = None if node.tag in _BLOCKS else ""
-                # Raised cents, a power or a footnote's number are not more digits of a number.
-                raised = node.tag == "sup" and (node.text or "")[:1].isdecimal()
-                if raised and lines[-1] and lines[-1][-1][-1:].isdecimal():
-                    lines[-1].append(" ")
-                pending += (edge, *reversed(node), node.text or "", edge)
-    return ["".join(line) for line in lines]
+def _filled(rule: Rule, values: list[str]) -> str:
+    first, *rest = (rule.template or "").split("{}")
+    if rule.value_type in ("link", IDENTIFIER):
+        # An address that starts the template is the base of the IRI, as in '{}#this'.
+        kept = not first and (rule.template == "{}" or bool(_ADDRESS.fullmatch(values[0])))
+        values = values[:kept] + [quote(v, safe="", errors="replace") for v in values[kept:]]
+    return first + "".join(value + after for value, after in zip(values, rest, strict=True))

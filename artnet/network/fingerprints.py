@@ -7,7 +7,7 @@ from hashlib import blake2b
 from artnet.network.model import Host, Kind, Network
 from artnet.network.rules import Field
 
-_OPTIONAL = ("id", "records", "next", "post")
+_OPTIONAL = ("id", "records", "next", "post", "render")
 
 
 def with_fingerprints(network: Network) -> Network:

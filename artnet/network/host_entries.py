@@ -5,6 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from artnet.errors import RefusedError
 from artnet.network import scalars
+from artnet.network.access_entries import ACCESS, RENDERING
 from artnet.network.document import Entry, MistakeError
 from artnet.network.keys import (
     COUNT,
@@ -62,7 +63,7 @@ def _host(entry: Entry, values: Values) -> Host | None:
     embedded, auto = values.pop("embedded", SYNTAXES), values.pop("auto", False)
     if not values.get("entities") and not values.get("sources"):
         (page,) = whole_site(base_url, auto=auto).entities
-        values["entities"] = (replace(page, embedded=embedded),)
+        values["entities"] = (replace(page, embedded=embedded, render=values.get("render")),)
     if base_url == _UNREAD_BASE:
         return None
     values.setdefault("seeds", (base_url,))
@@ -95,6 +96,7 @@ def _syntaxes(entry: Entry) -> tuple[str, ...]:
 
 def _source(entry: Entry, values: Values) -> Kind:
     defaults = {"patterns": (), "revisit": SOURCE_REVISIT, "auto": entry.scope.get("auto", False)}
+    values.setdefault("render", entry.scope.get("render"))
     return Kind("source", "source", **defaults | values)
 
 
@@ -110,6 +112,7 @@ def _entity(entry: Entry, values: Values) -> Kind:
         "revisit": ENTITY_REVISIT,
         "embedded": entry.scope.get("embedded", SYNTAXES),
         "auto": entry.scope.get("auto", False),
+        "render": entry.scope.get("render"),
     }
     if values.get("next") and f"{entry.key}.next" in (p.name for p in values.get("parts", ())):
         values.entries["parts"].complain(
@@ -120,6 +123,7 @@ def _entity(entry: Entry, values: Values) -> Kind:
 
 def _part(entry: Entry, values: Values) -> Kind:
     defaults = {"patterns": (), "revisit": entry.scope.get("revisit", ENTITY_REVISIT)}
+    values.setdefault("render", entry.scope.get("render"))
     return Kind(f"{entry.scope['entity']}.{entry.key}", "part", **defaults | values)
 
 
@@ -175,6 +179,7 @@ _EMBEDDED = Key(
 )
 _AUTO = Key(FLAG, "Read pages automatically, into one dialect of schema.org.")
 _ANY_KIND = {
+    "render": RENDERING,
     "records": Key(named(RECORD.form), "The entities that the page lists, by kind."),
     "scrapers": Key(
         some(text(read_scraper)), "Python functions, as module.function, for what rules cannot say."
@@ -243,6 +248,7 @@ HOST = Section(
         "seeds": Key(some(text(_seed)), "Where the crawl starts; the base URL unless given."),
         "embedded": _EMBEDDED,
         "auto": _AUTO,
+        **ACCESS,
         "entities": Key(
             named(ENTITY.form.read_by(_read_entity)),
             "Pages that each describe one thing, by kind.",

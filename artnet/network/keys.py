@@ -166,7 +166,7 @@ def flag_or(form: Form, *, true: object = True, false: object = False) -> Form:
 
 
 def _title(section: str) -> str:
-    if section in ("next", "post") or section.endswith("s"):
+    if section in ("next", "post", "login", "render") or section.endswith("s"):
         return f"'{section}'"
     return _TITLES.get(section, f"{'an' if section[0] in 'aeiou' else 'a'} {section}")
 

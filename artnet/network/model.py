@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +9,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Literal
 
+from artnet.network.access import Login, Pairs, Render, Template
+from artnet.network.regexes import Regex
 from artnet.network.rules import Body, Bookmarks, Field, Next, Record, Rule, Scraper
 from artnet.rdf.mapping import TermMapping
 from artnet.rdf.terms import Iri
@@ -31,7 +32,7 @@ Role = Literal["source", "entity", "part"]
 class Pattern:
     """A regular expression for a whole path and query."""
 
-    regex: re.Pattern[str]
+    regex: Regex
     rewrite: str | None = None
     """The one address for all that match, as a template for ``re.Match.expand``."""
 
@@ -72,8 +73,40 @@ class Kind:
     """Read the page automatically, with the host's choice already applied."""
     at_least: int | None = None
     """How many entities of this kind the host is expected to have."""
+    render: Render | None = None
+    """With the host's choice already applied."""
     first_pages: str | None = None
     """In a kind of following pages, the name of the kind that they follow."""
+
+    @cached_property
+    def has_rules(self) -> bool:
+        """Whether the file says how to read anything on these pages, besides their links."""
+        return any((self.fields, self.scrapers, self.parts, self.records, self.id, self.next))
+
+    @cached_property
+    def uses_json(self) -> bool:
+        """Whether any rule that runs on the whole page has ``json``."""
+        return any(rule.json for rule in self._page_rules)
+
+    @cached_property
+    def reads_json(self) -> bool:
+        """Whether its rules can find nothing in HTML, as they have ``json`` and no selector."""
+        rules = self._page_rules
+        selects = any(rule.css or rule.xpath not in (None, "$url") for rule in rules)
+        return not (selects or self.scrapers) and any(r.json and not r.regex for r in rules)
+
+    @cached_property
+    def _page_rules(self) -> list[Rule]:
+        rules = [
+            *self.id,
+            *(self.follow or ()),
+            *(rule for field in self.fields for rule in field.rules),
+            *(rule for record in self.records for rule in record.each),
+            *(each.rule for each in self.next if each.rule and not each.header),
+        ]
+        for rule in rules:  # The list grows as it is walked.
+            rules += rule.all
+        return rules
 
     @cached_property
     def following(self) -> Kind:
@@ -117,6 +150,12 @@ class Host:
     """True to find tags unaided, False for none, or the host's own rules."""
     credentials: tuple[str, str] | None = field(default=None, repr=False)
     """The user and password that were written in ``base_url``."""
+    headers: Pairs = ()
+    cookies: Template | Pairs = ()
+    """A file's name, or the cookies themselves."""
+    proxy: Template | None = None
+    login: Login | None = None
+    render: Render | None = None
 
     @property
     def parts(self) -> list[Kind]:
@@ -153,7 +192,7 @@ class Network:
 
 def whole_site(base_url: str, seeds: tuple[str, ...] = (), *, auto: bool = False) -> Host:
     """Return a host on which every page is an entity, described by what it embeds."""
-    every = (Pattern(re.compile(".*")),)
+    every = (Pattern(Regex(".*")),)
     page = Kind(
         "page", "entity", every, ENTITY_REVISIT, embedded=SYNTAXES, fingerprint="page", auto=auto
     )

@@ -37,7 +37,9 @@ def post_for(kind: Kind, url: str) -> Post | None:
 def cursor_of(kind: Kind, url: str, parameter: str) -> object:
     """Return the value that a page's own request gives a parameter, or None."""
     if kind.post and (holder := _holder(_body(kind.post, url), parameter, kind.post)):
-        return holder[0].get(holder[1])
+        value = holder[0].get(holder[1])
+        if value is not None:
+            return value[0] if isinstance(value, list) and value else value
     pairs = (pair.partition("=") for pair in url.partition("?")[2].split("&"))
     return next((unquote(v) for name, _, v in pairs if unquote_plus(name) == parameter), None)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from artnet.errors import RefusedError
-from artnet.network.model import SOURCE_REVISIT, Host, Kind, Network, Pattern, whole_site
+from artnet.network.model import SOURCE_REVISIT, Host, Kind, Network, Pattern, Role, whole_site
 from artnet.web.urls import TRACKING_PARAMETERS, normalise, split_origin
 
 _LETTERS = re.compile("(?:%[89A-F][0-9A-F])+")
@@ -44,6 +44,14 @@ class Router:
             if any(fnmatchcase(n, glob) for glob in self._network.scope for n in names):
                 return whole_site(f"{origin}/", auto=self._network.auto)
         return host
+
+    def role_of(self, url: str) -> Role | None:
+        """Return the role of the page at a URL, or None if a crawl would not fetch it."""
+        try:
+            kind = self.locate(url).kind
+        except RefusedError:
+            return None
+        return kind.role if kind else None
 
     def _locate(self, url: str) -> Route:
         plain = normalise(url, None, ())

@@ -12,6 +12,7 @@ from jmespath.parser import ParsedResult
 from lxml import etree
 from parsel.csstranslator import GenericTranslator, css2xpath
 
+from artnet.network.regexes import Regex
 from artnet.network.xml_names import by_spelling, prefixes_in
 from artnet.rdf.terms import Iri
 from artnet.web.page import Page
@@ -126,9 +127,9 @@ class Rule:
         return re.compile("|".join(choices)) if self.split else None
 
     @cached_property
-    def matcher(self) -> re.Pattern[str] | None:
+    def matcher(self) -> Regex | None:
         """``regex``, compiled."""
-        return None if self.regex is None else re.compile(self.regex)
+        return None if self.regex is None else Regex(self.regex)
 
     def __deepcopy__(self, memo: object) -> Rule:
         # Item exporters copy items deeply, and compiled XPath cannot be copied.

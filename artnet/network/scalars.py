@@ -1,11 +1,11 @@
 """Single values of a network file: flags, quantities, terms, addresses, regular expressions."""
 
 import re
-import warnings
 from collections.abc import Collection, Mapping
 
 from artnet.errors import RefusedError, nearest
 from artnet.network.document import Entry, MistakeError
+from artnet.network.regexes import Regex
 from artnet.rdf.ntriples import encode, language_tag
 from artnet.rdf.terms import Iri
 from artnet.rdf.vocabulary import expand
@@ -162,19 +162,18 @@ def address(entry: Entry, base: str | None = None, ignored: tuple[str, ...] = ()
         raise MistakeError(f"'{text}' cannot be fetched: {error.reason}.{advice}") from None
 
 
-def regex(entry: Entry) -> re.Pattern[str]:
+def regex(entry: Entry) -> Regex:
     """Read a regular expression."""
     text = entry.code()
     if "\b" in text:
         raise MistakeError(r"in double quotes, \b is a backspace. Use single quotes.")
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return re.compile(text)
-    except (re.error, OverflowError) as error:
+        return Regex(text)
+    except re.error as error:
         raise MistakeError(f"'{text}' is not a regular expression: {error}.") from None
 
 
-def template(entry: Entry, pattern: re.Pattern[str]) -> str:
+def template(entry: Entry, pattern: Regex) -> str:
     """Read what a regular expression's match is rewritten to."""
     text = entry.text()
     if re.search(r"\$\d|[\x01-\x08]", text):

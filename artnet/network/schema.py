@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from artnet.network.access_entries import LOGIN, RENDER
 from artnet.network.host_entries import ENTITY, HOST, PART, PATTERN, SOURCE
 from artnet.network.keys import Key, Section, Shape
 from artnet.network.network_entries import LIMITS, NETWORK, TARGET
@@ -10,7 +11,7 @@ from artnet.network.rule_entries import BOOKMARKS, RECORD, RULE
 
 SECTIONS: tuple[Section[Any], ...] = (
     NETWORK, HOST, SOURCE, ENTITY, PATTERN, PART, RULE, RECORD, NEXT, POST, BOOKMARKS, TARGET,
-    LIMITS,
+    LIMITS, LOGIN, RENDER,
 )  # fmt: skip
 KEYS = {section.name: section.keys for section in SECTIONS}
 

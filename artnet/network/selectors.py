@@ -17,7 +17,7 @@ from artnet.network.rules import (
 )
 
 _ATTRIBUTE = re.compile(r"(?:data-|aria-|item(?:prop|scope|type)$)|[\w-]+[~|^$*]?=")
-_JSON_FUNCTIONS = Functions.FUNCTION_TABLE.keys()  # type: ignore[attr-defined]
+_JSON_FUNCTIONS = Functions.FUNCTION_TABLE.keys()
 _STRING = re.compile("'[^']*'|\"[^\"]*\"")
 _CALL = re.compile(r"(?<![\w.:-])([A-Za-z][\w.-]*(?::[\w-]+)?)\s*\(|\$([\w-]+)")
 _NOT_FUNCTIONS = {"and", "or", "div", "mod", "text", "node", "comment", "processing-instruction"}

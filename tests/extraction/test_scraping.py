@@ -6,7 +6,9 @@ from rdflib.compare import isomorphic
 
 import artnet
 from artnet.errors import InputError
+from artnet.extraction.extractor import Extractor
 from artnet.network.loading import load_network
+from support.readings import said
 
 URL = "http://a.example/film/7"
 PREFIXES = "@prefix s: <http://schema.org/> . @prefix x: <http://www.w3.org/2001/XMLSchema#> ."
@@ -92,3 +94,31 @@ def test_each_folder_has_its_own_module_and_only_its_code_is_fingerprinted(netwo
 def test_a_scraper_that_cannot_run_is_a_mistake_in_the_file(network, code, cause):
     with pytest.raises(InputError, match=rf"n\.yaml:1: .*{cause}"):
         load_network(network(code))
+
+
+def test_a_scraper_gives_an_id_further_entities_and_links(network):
+    path = network(
+        """
+import artnet
+def scrape(page):
+    return {"@id": "urn:film:7", "schema:director": {"@id": "urn:p:1", "schema:name": "Lang"},
+            "schema:isBasedOn": artnet.Link("/book/1")}
+def reviews(page):
+    yield {"@id": "#r1", "@type": "schema:Review", "schema:itemReviewed": {"@id": "urn:film:7"}}
+    yield {"@id": 2, "schema:name": "Dull"}
+    yield artnet.Link("/film/8")
+""",
+        "mine.scrape, mine.reviews",
+    )
+    extractor = Extractor(load_network(path))
+    _, host, kind = extractor.router.locate(URL)
+    reading = extractor.read_whole(artnet.Page("<h1>M</h1>", URL), host, kind, URL)
+    assert [entity[:2] for entity in reading.entities] == [
+        ("urn:film:7", "film"),
+        (f"{URL}#r1", "reviews"),
+        ("urn:artnet:record:a.example:reviews:2", "reviews"),
+    ]
+    assert said(reading)["name"] == ["M"]
+    assert said(reading, "urn:p:1") == {"name": ["Lang"]}
+    assert said(reading, f"{URL}#r1")["itemReviewed"] == ["urn:film:7"]
+    assert [link.url[16:] for link in reading.links] == ["/book/1", "/film/8"]

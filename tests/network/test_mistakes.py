@@ -17,6 +17,8 @@ from artnet.web.limits import Limits
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL = "".join((DOCS / name).read_text("utf-8") for name in ("records.md", "network-files.md"))
 EXAMPLES = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
+IN_A_ROW = ("login", "render")
+"""The sections whose keys the manual lists in one row, beside a link to their own page."""
 SITES = Path(artnet.network.__file__).parent / "sites"
 HOST = "hosts:\n  - base_url: http://a.example/\n"
 FIELDS = f"{HOST}    entities:\n      film:\n        pattern: /a\n        fields:\n"
@@ -230,6 +232,10 @@ def test_the_schema_takes_the_manuals_examples_and_the_bundled_sites(cli):
 def test_the_manual_gives_every_key_of_the_schema_and_no_other():
     sections = dict(re.findall(r"^## (\w+)\n(.*?)(?=^## )", MANUAL, re.DOTALL | re.MULTILINE))
     for name, keys in KEYS.items():
+        if name in IN_A_ROW:
+            (row,) = re.findall(rf"^\| `{name}` \|.*\): (.*)", MANUAL, re.MULTILINE)
+            assert set(re.findall(r"`(\w+)`", row)) - {"true"} == set(keys)
+            continue
         section = sections["Mapping" if name == "target" else name.title()]
         own = keys.keys() - KEYS["rule"].keys() if name == "next" else keys
         assert set(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)) == set(own)
@@ -255,6 +261,8 @@ PLACES = {
     "record": "hosts: {sources: {records: {a: {%s}}}}",
     "next": "hosts: {sources: {next: {regex: a, %s}}}",
     "post": "hosts: {sources: {post: {%s}}}",
+    "login": "hosts: {login: {%s}}",
+    "render": "hosts: {render: {%s}}",
     "rule": "hosts: {tags: {regex: a, %s}}",
 }
 
@@ -264,7 +272,10 @@ def test_the_loader_reads_every_key_of_the_schema():
     for name, keys in KEYS.items():
         for key in keys:
             text = re.sub(rf"(?<=[{{]){key}: .*?, (?=%s)", "", PLACES[name]) % f"{key}: ~"
-            assert any(f"'{key}' has no value" in each for each in mistakes(text)), (name, key)
+            # What may hold a secret is refused unread, so that no message repeats it.
+            is_secret = (name, key) in (("host", "headers"), ("login", "form"))
+            cause = "takes 'name: value' pairs" if is_secret else "has no value"
+            assert any(f"'{key}' {cause}" in each for each in mistakes(text)), (name, key)
 
 
 @settings(max_examples=150)
