@@ -102,9 +102,8 @@ class Extractor:
             return reading
         self.screen(page, host, kind)
         document, directives = self._screened.pop(page)
-        if document is not None:
-            reading.page = document
-            reading.drops += document.drops
+        reading.page = document or page
+        reading.drops += reading.page.drops
         if directives.canonical and kind.role == "entity":
             reading.url = self._canonical(directives.canonical, Route(address, host, kind))
         if directives.nofollow:

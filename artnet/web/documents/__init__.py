@@ -23,20 +23,25 @@ class Document(Page):
     """A page of data, parsed by its format. Raises RefusedError if it is broken or cut off.
 
     ``root`` is the root element of XML, and otherwise a JSON value: JSON Lines are a list, and
-    CSV is a list of rows by heading. ``drops`` has what was damaged in it.
+    CSV is a list of rows by heading.
     """
 
     def __init__(self, page: Page, format: Format, charset: str | None = None) -> None:
         super().__init__(page.body, page.url, page.headers, charset=charset, limits=page.limits)
         self.format = format
-        self.drops: list[Drop] = []
+        self._drops: list[Drop] = []
         self.source = decoded(self)
         self.root: Any
         if format is Format.XML:
-            self.root = read_xml(self.source, self.limits.nesting, self.drops)
+            self.root = read_xml(self.source, self.limits.nesting, self._drops)
         else:
             readers = {Format.JSON: read_json, Format.JSON_LINES: read_json_lines}
-            self.root = readers.get(format, read_csv)(self.source, self.drops)
+            self.root = readers.get(format, read_csv)(self.source, self._drops)
+
+    @property
+    def drops(self) -> list[Drop]:
+        """The damage that cost only a row or a line."""
+        return self._drops
 
     @cached_property
     def landmarks(self) -> Mapping[str, list[HtmlElement]]:
