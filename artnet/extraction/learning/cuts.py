@@ -11,6 +11,7 @@ SEPARATORS = ",;/|·•"
 _CONJUNCTIONS = ("and", "&", "und", "et", "y", "e", "a", "i", "en", "och", "og", "ja", "és", "и")
 _SPACED = ("+", *_CONJUNCTIONS)
 _LAST_ITEM = re.compile(rf" ({'|'.join(_CONJUNCTIONS)}) [^{SEPARATORS}]+$")
+_COLONS = (":", "：")
 _WORD = re.compile(r"[^\W\d_]+")
 _ANY_WORD = r"[^\W\d]+"
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -106,7 +107,9 @@ def by_shape(text: str, start: int, end: int) -> Iterator[Cut]:
         if after:
             yield Cut(rf"({shape})\s*{escaped(after)}", (), cost + 0.3 - 0.4 * is_unit)
         if before:
-            yield Cut(rf"{escaped(before)}\s*({shape})", (), cost + 0.3 - 0.4 * (":" in before))
+            yield Cut(
+                rf"{escaped(before)}\s*({shape})", (), cost + 0.3 - 0.4 * before.endswith(_COLONS)
+            )
         if start == 0:
             yield Cut(f"^{shape}", (), cost + 0.4)
 
@@ -160,7 +163,7 @@ def _by_bounds(text: str, start: int, end: int) -> Iterator[Cut]:
     lefts = [("^", 0.0)]
     if before:
         sign = escaped(before[-1])
-        lefts = [(rf"{escaped(before)}\s*", 0.4 if before.endswith(":") else 0.8)]
+        lefts = [(rf"{escaped(before)}\s*", 0.4 if before.endswith(_COLONS) else 0.8)]
         if before in "-–—/" and text[:start].endswith(f" {before} "):
             lefts = [(f"^.*? {before} ", 0.5), (f".* {before} ", 0.9)]  # Not a hyphen in a word.
         elif not before[-1].isalnum():
@@ -186,7 +189,7 @@ def _by_bounds(text: str, start: int, end: int) -> Iterator[Cut]:
 
 def _last_token(text: str) -> str:
     """Return the label, word or sign that a text ends in."""
-    found = re.search(r"([^\W\d]+(-\d+)?\s?:|[^\W\d]+|\S)\s*$", text[-40:])
+    found = re.search(r"([^\W\d]+(-\d+)?\s?[:：]|[^\W\d]+|\S)\s*$", text[-40:])
     return found[1] if found else ""
 
 

@@ -110,7 +110,13 @@ def is_prose(element: HtmlElement) -> bool:
     return sum(len(piece.split()) for piece in element.xpath("text()")) > _MOST_WORDS
 
 
-def names(element: HtmlElement, field: str) -> list[Step]:
+@lru_cache(maxsize=4096)
+def is_lasting(name: str) -> bool:
+    """Whether a class is likely to be the same in every record, unlike "odd" or "post-1234"."""
+    return not _STATE.search(name) and not re.search(r"\d{2}|[a-z]{3}-?\d$", name)
+
+
+def names(element: HtmlElement, field: str, most: int = 4) -> list[Step]:
     """Return the ways to pick an element by what it is called, the best first."""
     tag = tag_of(element)
     found = [Step(tag, tag, _TELLING_TAGS[tag])] if tag in _TELLING_TAGS else []
@@ -136,7 +142,7 @@ def names(element: HtmlElement, field: str) -> list[Step]:
     if tag == "a":
         for part in re.findall(r"(?=(/[A-Za-z_-]+[/?.]|\b[A-Za-z_]+=))", element.get("href", "")):
             found.append(_with_attribute(tag, "href", "*=", part, _name_cost(part, field) + 1.0))
-    return sorted(found, key=lambda step: step.cost)[:4]
+    return sorted(found, key=lambda step: step.cost)[:most]
 
 
 def anywhere(name: Step) -> Step:

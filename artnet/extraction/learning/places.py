@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -16,10 +17,12 @@ from artnet.extraction.learning.paths import Step, place_cost
 from artnet.extraction.selecting import element_text
 from artnet.text import fold, squeeze
 from artnet.web.page import Page
+from artnet.web.visibility import is_hidden
 
+Pointed = Mapping[tuple[str, str], HtmlElement]
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _UNSEEN = ("script", "style", "template", "noscript")
-_ATTRIBUTES = ("content", "datetime", "value", "title", "alt", "href", "src")
+_ATTRIBUTES = ("content", "datetime", "value", "title", "alt", "aria-label", "href", "src")
 _MOST_OCCURRENCES = 200
 
 
@@ -53,26 +56,50 @@ def endings(place: Place) -> list[Step]:
     return found
 
 
+class _Letters:
+    """The letters and digits of pieces of text as one string, to find values that span them."""
+
+    def __init__(self, keys: Sequence[str]) -> None:
+        self._letters = "".join(keys)
+        self._offsets = [0, *accumulate(map(len, keys))]
+
+    def count(self, start: int, end: int) -> int:
+        return self._offsets[end] - self._offsets[start]
+
+    def find(self, wanted: str, window: range) -> Iterator[tuple[int, int]]:
+        """Yield the first and the last piece of each occurrence."""
+        at, end = self._offsets[window.start] - 1, self._offsets[window.stop]
+        while (at := self._letters.find(wanted, at + 1, end)) >= 0:
+            first, last = (bisect_right(self._offsets, n) - 1 for n in (at, at + len(wanted) - 1))
+            yield first, last
+
+
 class Sample:
-    """An example page, indexed by its text.
+    """An example page, or a part of one, indexed by its text.
 
     ``pointed`` has, by field and value, the element that a person clicked on.
     """
 
-    def __init__(
-        self, page: Page, pointed: Mapping[tuple[str, str], HtmlElement] | None = None
-    ) -> None:
+    def __init__(self, page: Page, pointed: Pointed | None = None) -> None:
         self.page = page
         self.root = page.tree
         """Where rules start: the page's root, or a record's element."""
+        self.elements: Collection[HtmlElement] = ()
+        """Those of a record's run."""
+        self.precedes_root = False
+        """Whether this is the part of a page before a record."""
         self._pointed = pointed or {}
         self._texts: list[Place] = []
         self._spans: dict[HtmlElement, tuple[int, int]] = {}
         self._index(page.tree)
+        self._window = range(len(self._texts))
         self._numbers = {text: number for number, text in enumerate(self._texts)}
         keys = [_NOT_ALPHANUMERIC.sub("", fold(text.text)) for text in self._texts]
-        self._letters = "".join(keys)
-        self._offsets = [0, *accumulate(map(len, keys))]
+        self._letters = _Letters(keys)
+        # A hidden element can be read itself, but it is no part of the text around it.
+        for start, end in (span for e, span in self._spans.items() if e.attrib and is_hidden(e)):
+            keys[start:end] = [""] * (end - start)
+        self._shown = _Letters(keys)
         self._attributes = [
             Place(element, squeeze(value), attribute=name)
             for element in self._spans
@@ -80,6 +107,35 @@ class Sample:
             if name in _ATTRIBUTES or name.startswith("data-")
             if 0 < len(value) < 2000
         ]
+
+    def pointing(self, pointed: Pointed) -> Sample:
+        """Return the same page with other clicks, without indexing it again."""
+        other = copy(self)
+        other._pointed = pointed
+        return other
+
+    def part(self, root: HtmlElement, run: Sequence[HtmlElement]) -> Sample:
+        """Return the part of the page that some siblings make up, with the text after the last."""
+        part, spans = copy(self), [self._spans[e] for e in run if e in self._spans]
+        start, end = spans[0][0], spans[-1][1]
+        while end < len(self._texts) and self._texts[end].element is root.getparent():
+            end += 1
+        inside = {inner for element in run for inner in element.iter()}
+        part.root, part.elements, part._window = root, inside, range(start, end)
+        part._attributes = [place for place in self._attributes if place.element in inside]
+        return part
+
+    def before(self, root: HtmlElement) -> Sample:
+        """Return the part of the page that leads up to an element."""
+        part, start = copy(self), self._spans[root][0]
+        part.root, part._window, part._attributes = root, range(max(start - 2000, 0), start), []
+        part.precedes_root = True
+        return part
+
+    def position(self, place: Place) -> int:
+        """Return the number of the piece of text at which a place starts."""
+        number = self._numbers.get(place)
+        return self._spans[place.element][0] if number is None else number
 
     def as_written(self, value: str) -> str:
         """Return a wanted URL as the page's own link spells it, and any other value as it is."""
@@ -130,7 +186,10 @@ class Sample:
         """Return some texts before a place and after it, the nearest first."""
         number = self._numbers.get(place)
         start, end = self._spans[place.element] if number is None else (number, number + 1)
-        return self._texts[max(start - 400, 0) : start][::-1], self._texts[end : end + 3]
+        first, last = max(start - 400, self._window.start), min(end + 3, self._window.stop)
+        if self.precedes_root:
+            first = max(first, start - 1)
+        return self._texts[first:start][::-1], self._texts[end:last]
 
     def first_text(self, element: HtmlElement) -> Place | None:
         """Return the first piece of text inside an element."""
@@ -144,15 +203,15 @@ class Sample:
     def _holders(self, value: str) -> list[Place]:
         """Return the smallest places around each occurrence, and the elements just outside them."""
         found: dict[Place, None] = {}
-        for first, last in islice(self._occurrences(value), _MOST_OCCURRENCES):
+        occurrences = list(islice(self._occurrences(value), _MOST_OCCURRENCES))
+        for first, last in sorted(set(occurrences))[-3:] if self.precedes_root else occurrences:
             piece = self._texts[first]
             lineage = (piece.element, *piece.element.iterancestors())
             outer = [element for element in lineage if self._spans[element][1] > last]
             if first == last and (len(piece.element) or piece.node != 1):
                 found[piece] = None
             for depth, element in enumerate(outer[:3]):
-                start, end = self._spans[element]
-                if self._offsets[end] - self._offsets[start] > len(value) + (0 if depth else 300):
+                if self._shown.count(*self._spans[element]) > len(value) + (0 if depth else 300):
                     break
                 found[Place(element, element_text(element))] = None
         return list(found)
@@ -160,12 +219,11 @@ class Sample:
     def _occurrences(self, value: str) -> Iterator[tuple[int, int]]:
         """Yield the first and the last piece of text of each occurrence, whole pieces first."""
         wanted = key(value)
-        yield from ((n, n) for n, text in enumerate(self._texts) if text.text == value)
+        yield from ((n, n) for n in self._window if self._texts[n].text == value)
         if not wanted.isalnum():
-            yield from ((n, n) for n, text in enumerate(self._texts) if value in text.text)
-        for found in re.finditer(f"(?={re.escape(wanted)})", self._letters):
-            first, last = found.start(), found.start() + len(wanted) - 1
-            yield bisect_right(self._offsets, first) - 1, bisect_right(self._offsets, last) - 1
+            yield from ((n, n) for n in self._window if value in self._texts[n].text)
+        yield from self._letters.find(wanted, self._window)
+        yield from (span for span in self._shown.find(wanted, self._window) if span[0] < span[1])
 
     def _index(self, root: HtmlElement) -> None:
         # Without recursion: untidy pages nest thousands deep.

@@ -13,7 +13,7 @@ from artnet.extraction.learning.choosing import Plan, choose
 from artnet.extraction.learning.entries import entries
 from artnet.extraction.learning.places import Sample, key
 from artnet.extraction.learning.predicates import predicates
-from artnet.extraction.learning.writing import Entry, Site, network_text
+from artnet.extraction.learning.writing import Entry, Site, as_rules, network_text
 from artnet.extraction.selecting import texts
 from artnet.network.loading import parse_network
 from artnet.network.rules import Rule
@@ -51,18 +51,13 @@ class Template:
 
     def apply(self, html: str | bytes | Page) -> dict[str, list[str]]:
         """Return each field's texts on a page, as they stand there; a missing field has none."""
-        page = _page(html)
+        page = as_page(html)
         return {field: texts(page, self._loaded.get(field, ())) for field in self.rules}
 
     @cached_property
     def _loaded(self) -> dict[str, list[Rule]]:
         """The rules, written and read back, so that they are the ones that a crawl would run."""
-        learnt = {str(n): field for n, field in enumerate(self.rules) if self.rules[field]}
-        rules = {number: self.rules[field] for number, field in learnt.items()}
-        text = network_text(Site(_NOWHERE, "page", ("/",)), rules)
-        fields = parse_network(text, "the learnt rules").hosts[0].entities[0].fields
-        pairs = zip(learnt.values(), fields, strict=True)
-        return {name: [_as_text(rule) for rule in field.rules] for name, field in pairs}
+        return {field: as_rules(entries) for field, entries in self.rules.items()}
 
 
 def learn(examples: Iterable[tuple[str | bytes | Page, Values]]) -> Template:
@@ -71,7 +66,7 @@ def learn(examples: Iterable[tuple[str | bytes | Page, Values]]) -> Template:
     An empty list of values says that the page lacks the field. A field that is not named says
     nothing of that page. A page with no fields at all serves to check the rules on.
     """
-    pages = [(_page(html), values) for html, values in examples]
+    pages = [(as_page(html), values) for html, values in examples]
     labelled = [(Sample(page), values) for page, values in pages if values]
     return learn_from(labelled, [page for page, values in pages if not values])
 
@@ -153,7 +148,7 @@ def network_file(template: Template, site: Site) -> str:
 
 def surplus(template: Template, html: str | bytes | Page, values: Values) -> Iterator[str]:
     """Yield a sentence for each field that gives more on an example page than was wanted."""
-    found, sample = template.apply(html), Sample(_page(html))
+    found, sample = template.apply(html), Sample(as_page(html))
     for field, wanted in cleaned(values).items():
         keys = {key(sample.as_written(value)) for value in wanted}
         if more := [f"'{text[:60]}'" for text in found[field] if key(text) not in keys]:
@@ -161,7 +156,8 @@ def surplus(template: Template, html: str | bytes | Page, values: Values) -> Ite
             yield f"{field}: the rule also gives {', '.join(more[:3])}{rest}."
 
 
-def _page(html: str | bytes | Page) -> Page:
+def as_page(html: str | bytes | Page) -> Page:
+    """Return a page, given as such or as its source."""
     return html if isinstance(html, Page) else Page(html, _NOWHERE)
 
 
@@ -175,10 +171,6 @@ def cleaned(values: Values) -> dict[str, list[str]]:
         field: list(dict.fromkeys(filter(None, (squeeze(str(v)) for v in vs if v is not None))))
         for field, vs in listed.items()
     }
-
-
-def _as_text(rule: Rule) -> Rule:
-    return replace(rule, value_type="text", all=tuple(map(_as_text, rule.all)))
 
 
 def _misses(

@@ -3,9 +3,14 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from artnet.errors import InputError
 from artnet.extraction.learning.predicates import predicates
+from artnet.network.document import Document
+from artnet.network.rule_entries import read_rules
+from artnet.network.rules import Rule
 from artnet.rdf.vocabulary import PREFIXES
 
 Entry = dict[str, object]
@@ -58,6 +63,21 @@ def network_text(site: Site, rules: Mapping[str, Sequence[Entry]]) -> str:
     for field, entries in rules.items():
         lines += [f"          {line}" for line in _field(_scalar(terms[field]), entries)]
     return "\n".join(lines) + "\n"
+
+
+def as_rules(entries: Sequence[Entry]) -> list[Rule]:
+    """Return rules as a crawl would load them from the written file, but giving texts."""
+    if not entries:
+        return []
+    root = Document("the learnt rules", Path()).root("\n".join(_field("rules", entries)))
+    rules = read_rules(root.pairs()["rules"])
+    if root.document.mistakes:
+        raise InputError("\n".join(root.document.report(root.document.mistakes)))
+    return list(map(_as_text, rules))
+
+
+def _as_text(rule: Rule) -> Rule:
+    return replace(rule, value_type="text", all=tuple(map(_as_text, rule.all)))
 
 
 def _field(term: str, entries: Sequence[Entry]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Rules for the records of a listing, learnt from a few of them."""

@@ -1,0 +1,316 @@
+"""Which elements are records like the examples, and the ``each`` rule that selects just those."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from lxml.etree import XPathError
+from lxml.html import HtmlElement
+
+from artnet.extraction.learning.listings.structure import Markup, features, lineage, signature
+from artnet.extraction.learning.paths import Step, is_aside, names, position, quoted, tag_of
+from artnet.extraction.selecting import element_text
+from artnet.network.rules import compile_xpath
+
+_HEADING = re.compile("head|caption|foot|total|pagin|pager|sponsor|(^|[-_])ads?($|[-_])", re.I)
+_COST_IN_RECORDS = 0.2
+"""What one unit of a selector's cost is worth, where a record won or lost is 1."""
+_GUARD = 1.5
+_SAME_TAGS, _SAME_PLACE = 1, 2
+_MOST_NAMED_ANCESTORS = 4
+
+
+class Evidence(NamedTuple):
+    """What the fields' rules find in an element."""
+
+    like: int
+    """The fields that give a value like the examples'."""
+    unlike: int
+    like_numbers: int
+    """Those of ``like`` that are numbers, dates or the like, and so hard to match by chance."""
+    headings: int
+    """The fields that give their own name."""
+    fields: int
+    texts: tuple[tuple[str, ...], ...]
+
+
+class Each(NamedTuple):
+    """A selector for the records."""
+
+    selector: Step
+    test: str
+    """An XPath test that tells a record's head from its other siblings."""
+    records: list[HtmlElement]
+    """What it selects on the first example's page."""
+
+
+class Members:
+    """Weighs the elements that have the examples' tag: above 0 for a record, below for others.
+
+    ``tails`` are the further siblings that belong to the examples, where a record is a run.
+    """
+
+    def __init__(self, heads: Sequence[HtmlElement], tails: Sequence[HtmlElement]) -> None:
+        self._heads = heads
+        self._roots = list(dict.fromkeys(lineage(head)[-1] for head in heads))
+        self._tag = tag_of(heads[0])
+        self._tails = [tail for tail in tails if tail.tag == heads[0].tag]
+        pool = [element for root in self._roots for element in root.iter(self._tag)]
+        self._order = {element: number for number, element in enumerate(pool)}
+        self._first = min(self._order.get(head, 0) for head in heads)
+        self._classes = set.intersection(*(set(signature(head)[1]) for head in heads))
+        self._place = cache(self._place_of)
+        self._period = self._period_of_run()
+        self._markup = Markup(heads)
+        self._tail_markup = [Markup([tail]) for tail in self._tails]
+        self._likeness = {element: self._markup_likeness(element) for element in pool}
+
+    def _markup_likeness(self, element: HtmlElement) -> float:
+        parent = element.getparent()
+        if parent is None or not (self._place(parent) or self._shares_class(element)):
+            return 0.0
+        found = features(element)
+        likeness = self._markup.likeness(found)
+        rival = max((markup.likeness(found) for markup in self._tail_markup), default=0.0)
+        if self._period and abs(rival - likeness) < 0.05:
+            return likeness * (position(element)[0] % self._period[0] == self._period[1])
+        return likeness if likeness > rival else 0.0
+
+    def weights(
+        self, evidence: Callable[[HtmlElement], Evidence] | None = None
+    ) -> dict[HtmlElement, float]:
+        """Weigh the elements by their markup and, once the fields have rules, by their values."""
+        weights, seen, headers = {}, set(), set()
+        for element, likeness in self._likeness.items():
+            found = evidence(element) if evidence and likeness >= 0.15 else None
+            if element in self._heads:
+                weight = 1.0
+            elif found is None:
+                weight = 1.0 if likeness >= 0.5 and not _is_header_row(element) else -1.0
+            elif not found.like + found.unlike:
+                weight = -0.1
+            elif found.texts in headers or self._is_header(element, found):
+                weight = -1.0
+                headers.add(found.texts)
+            else:
+                weight = 1.0 if self._is_record(element, likeness, found) else -1.0
+            if weight > 0 and element not in self._heads:
+                weight = self._for_its_place(element, found is not None and found.texts in seen)
+            if weight > 0 and found:
+                seen.add(found.texts)
+            weights[element] = weight
+        return weights
+
+    def each(self, weights: Mapping[HtmlElement, float], paths: Sequence[str] = ()) -> Each | None:
+        """Return the selector that best tells the records from the rest, if any finds the heads.
+
+        ``paths`` lead from a record to its values. Having one of them may be what marks it.
+        """
+        selected = [(s, last, self._select(s.xpath)) for s, last in self._selectors()]
+        selected = [each for each in selected if each[2].issuperset(self._heads)]
+        if not selected:
+            return None
+        guards = [(Step(), None)] + [
+            (guard, passed)
+            for guard in self._guards(weights, paths)
+            if (passed := self._select(f"//{self._tag}{guard.xpath}")).issuperset(self._heads)
+        ]
+
+        def worth(elements: set[HtmlElement], cost: float) -> float:
+            return sum(weights.get(element, -1.0) for element in elements) - _COST_IN_RECORDS * cost
+
+        cheapest: dict[frozenset[HtmlElement], tuple[Step, Step, set[HtmlElement]]] = {}
+        for each in sorted(selected, key=lambda each: each[0].cost):
+            cheapest.setdefault(frozenset(each[2]), each)
+        options = []
+        for selector, last, found in cheapest.values():
+            for _ in range(3):
+                options.append((worth(found, selector.cost), selector, last, found))
+                # A position counts among those that passed the tests before it, so it goes first.
+                usable = [
+                    g for g in guards[1:] if "position" not in g[0].xpath or "[" not in last.xpath
+                ]
+                scored = [(worth(found & p, selector.cost + g.cost), g, p) for g, p in usable if p]
+                best = max(scored, key=lambda each: each[0], default=None)
+                if best is None or best[0] <= options[-1][0]:
+                    break
+                selector, last, found = selector + best[1], last + best[1], found & best[2]
+        _, selector, last, found = max(options, key=lambda option: option[0])
+        records = sorted(found & set(self._roots[0].iter(self._tag)), key=self._order.__getitem__)
+        test = "false()" if " mod " in last.xpath else f"self::{last.xpath}"
+        return Each(selector, re.sub(r"\[position\(\)[^]]*\]", "", test), records)
+
+    def _is_record(self, element: HtmlElement, likeness: float, found: Evidence) -> bool:
+        is_built_alike = likeness >= 0.8 or (likeness >= 0.25 and self._shares_class(element))
+        if is_built_alike:
+            return found.like >= max(found.unlike, 1) or bool(found.like and likeness == 1)
+        if found.like < min(2, found.fields):
+            return likeness >= 0.45 and not found.unlike and not _spans_columns(element)
+        enough = likeness >= 0.3 or found.like_numbers > 0
+        return enough and found.like > 2 * found.unlike and 2 * found.like >= found.fields
+
+    def _is_header(self, element: HtmlElement, found: Evidence) -> bool:
+        """Whether an element that is built much like a record heads or closes the list instead."""
+        if _is_header_row(element) and not any(map(_is_header_row, self._heads)):
+            return True
+        if 2 * found.headings >= found.fields and found.headings > (found.fields > 1):
+            return True
+        own = {name for head in self._heads for name in signature(head)[1]}
+        if any(_HEADING.search(name) for name in set(signature(element)[1]) - own):
+            return not found.like_numbers or element.tag == "tr"
+        if self._order[element] > self._first or found.like_numbers:
+            return False
+        # Before the examples, the first row that differs from them in any way heads the columns.
+        differs = found.unlike > 0 or (element.tag == "tr" and self._likeness[element] < 0.9)
+        return differs and position(element)[0] <= 2
+
+    def _for_its_place(self, element: HtmlElement, is_repeat: bool) -> float:
+        """Weigh what looks like a record by whether it is in the examples' list, or one like it."""
+        parent = element.getparent()
+        assert parent is not None
+        place = self._place(parent)
+        if place == _SAME_PLACE:
+            return 1.0
+        is_elsewhere = is_aside(element) and not is_aside(self._heads[0])
+        if is_repeat or is_elsewhere or self._order[element] < self._first:
+            return -1.0
+        return 0.5 if self._likeness[element] >= (0.6 if place else 0.75) else -1.0
+
+    def _place_of(self, parent: HtmlElement) -> int:
+        """Tell whether a parent has the same tags above it as an example's, and their names."""
+        best, theirs = 0, lineage(parent)
+        for head in self._heads:
+            ours = lineage(head)[1:]
+            if [e.tag for e in ours] == [e.tag for e in theirs]:
+                same = all(
+                    _name(a) == _name(b) for a, b in zip(ours, theirs, strict=True) if a is not b
+                )
+                best = max(best, _SAME_PLACE if same else _SAME_TAGS)
+        return best
+
+    def _shares_class(self, element: HtmlElement) -> bool:
+        return not self._classes.isdisjoint(signature(element)[1])
+
+    def _period_of_run(self) -> tuple[int, int] | None:
+        """Return every how many siblings a record starts, and where, for runs of one tag."""
+        heads = self._heads
+        if not self._tails or len(heads) < 2 or heads[0].getparent() is not heads[1].getparent():
+            return None
+        first, second = position(heads[0])[0], position(heads[1])[0]
+        return (
+            (abs(second - first), first % abs(second - first)) if abs(second - first) > 1 else None
+        )
+
+    def _select(self, xpath: str) -> set[HtmlElement]:
+        try:
+            selector = compile_xpath(xpath)
+            return {element for root in self._roots for element in selector(root)}
+        except (XPathError, ValueError):
+            return set()
+
+    def _selectors(self) -> Iterator[tuple[Step, Step]]:
+        """Yield selectors that may find the heads, each with its last step."""
+        head = self._heads[0]
+        lasts = [Step(self._tag, self._tag, 2.4), *_record_names(head)]
+        yield from ((Step("//") + last.dearer(2.0 * (last is lasts[0])), last) for last in lasts)
+        named = ((n, _names(outer)) for n, outer in enumerate(head.iterancestors()))
+        for depth, starts in islice((n for n in named if n[1]), _MOST_NAMED_ANCESTORS):
+            between = lineage(head)[1 : depth + 1][::-1]
+            ways = [Step("//", " ", 0.3 + 0.1 * depth), *_ways_down(between)]
+            for start in starts:
+                for way in ways:
+                    for last in lasts:
+                        yield Step("//") + start + way + last.dearer(-0.7 * last.cost), last
+
+    def _guards(self, weights: Mapping[HtmlElement, float], paths: Sequence[str]) -> Iterator[Step]:
+        """Yield tests that the heads may pass and other elements fail."""
+        head = self._heads[0]
+        near = [e for e, w in weights.items() if w < 0 and self._likeness[e] > 0]
+        if self._tag == "tr":
+            cells = len(head.findall("td"))
+            yield Step("[td]", None, _GUARD - 0.5)
+            yield from (Step(f"[td[{n}]]", None, _GUARD + n / 50) for n in range(2, cells + 1))
+            tests = ["th", "td[@colspan]", "parent::thead", "parent::tfoot", "td/b", "td/strong"]
+            yield from (Step(f"[not({test})]", None, _GUARD + 0.3) for test in tests)
+        classes = Counter(name for element in near for name in signature(element)[1])
+        for name, _ in classes.most_common(8):
+            if re.fullmatch(r"[A-Za-z_][\w-]*", name, re.ASCII):
+                yield Step(f'[not(has-class("{name}"))]', f":not(.{name})", _GUARD + 0.1)
+        for name in head.attrib:
+            if re.fullmatch(r"[a-z][a-z-]*", name):
+                yield Step(f"[@{name}]", f"[{name}]", _GUARD + 1.0)
+        yield from (Step(f"[{path}]", None, _GUARD + 0.8) for path in paths)
+        for inner in dict.fromkeys(map(tag_of, islice(head.iterdescendants("*"), 40))):
+            yield Step(f"[.//{inner}]", None, _GUARD + 1.2)
+        for other in near[:3]:
+            for word in element_text(other).split()[:1]:
+                test = f"starts-with(normalize-space(), {quoted(word)})"
+                yield Step(f"[not({test})]", None, _GUARD + 2.5)
+        yield from (Step(f"[position() > {n}]", None, _GUARD + 1.4 + n / 10) for n in (1, 2))
+        yield Step("[position() < last()]", None, _GUARD + 3.0)
+        if self._period:
+            yield Step(f"[position() mod {self._period[0]} = {self._period[1]}]", None, _GUARD + 2)
+
+
+def _name(element: HtmlElement) -> object:
+    return signature(element), re.sub(r"\d+", "", element.get("id", ""))
+
+
+def _is_header_row(element: HtmlElement) -> bool:
+    parent = element.getparent()
+    if element.tag != "tr" or parent is None:
+        return False
+    return parent.tag in ("thead", "tfoot") or element.find("td") is None
+
+
+def _spans_columns(element: HtmlElement) -> bool:
+    return element.tag == "tr" and len(element.findall("*")) == 1
+
+
+def _record_names(head: HtmlElement) -> Iterator[Step]:
+    """Yield the names that a record's element may share with the others."""
+    tag = tag_of(head)
+    yield from (n for n in names(head, "product item result card", most=8) if "@id=" not in n.xpath)
+    if kind := re.fullmatch(r"\S+/(\w+)", head.get("itemtype", "")):
+        yield Step(f'{tag}[contains(@itemtype, "{kind[1]}")]', f"{tag}[itemtype*={kind[1]}]", 1.2)
+    if start := re.fullmatch(r"([A-Za-z][A-Za-z_-]+)\d[\w-]*", head.get("id", "")):
+        yield Step(f'{tag}[starts-with(@id, "{start[1]}")]', f"{tag}[id^={start[1]}]", 2.0)
+    for name in head.attrib:
+        if re.fullmatch(r"data-[a-z-]+", name):
+            yield Step(f"{tag}[@{name}]", f"{tag}[{name}]", 2.2)
+
+
+def _names(outer: HtmlElement) -> list[Step]:
+    """Return the ways to pick an element that holds the records."""
+    found = names(outer, "list results products items")[:3]
+    if outer.tag in ("main", "table", "body"):
+        found.append(Step(str(outer.tag), str(outer.tag), 4.0 if outer.tag == "body" else 2.6))
+    if outer.tag == "table":
+        cells = outer.xpath("(tr | */tr)[1]/*")
+        for text in [t for cell in cells if re.fullmatch(r"\D{3,30}", t := element_text(cell))][:2]:
+            test = f"(tr | */tr)[1]/*[contains(., {quoted(max(text.split(), key=len))})]"
+            is_header = cells[0].tag == "th"
+            found.append(Step(f"table[{test}]", None, 3.0 if is_header else 4.5))
+    return found
+
+
+def _ways_down(between: Sequence[HtmlElement]) -> Iterator[Step]:
+    """Yield the child steps through some elements, up to the last step's axis."""
+    if any(element.tag == "tbody" for element in between[:-1]):
+        between = between[max(n for n, e in enumerate(between[:-1]) if e.tag == "tbody") + 1 :]
+        start = Step("/", None, 1.0)
+    else:
+        start = Step()
+    counted = [n for n, element in enumerate(between) if position(element)[1] > 1]
+    for chosen in dict.fromkeys([(), *((n,) for n in counted), tuple(counted)]):
+        way = start
+        for number, element in enumerate(between):
+            tag, place = tag_of(element), position(element)[0]
+            if number in chosen:
+                way += Step(f"/{tag}[{place}]", f" > {tag}:nth-of-type({place})", 3.0)
+            else:
+                way += Step(f"/{tag}", f" > {tag}", 0.2)
+        yield way + Step("/", " > ")
