@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -28,7 +29,7 @@ from artnet.extraction.tags import read_tags, tag_facts
 from artnet.extraction.version import EXTRACTION_VERSION
 from artnet.network.model import SYNTAXES, Host, Kind, Network
 from artnet.network.router import Route, Router
-from artnet.rdf.terms import Blank, Fact, Iri, Literal
+from artnet.rdf.terms import Blank, Fact, Iri, Literal, Term
 from artnet.rdf.vocabulary import ARTNET, RDF, XSD
 from artnet.web.documents import Document
 from artnet.web.links import Link
@@ -48,6 +49,8 @@ class Extractor:
     def __init__(self, network: Network, topic: Topic | None = None) -> None:
         self.network = network
         self.router = Router(network)
+        self.user_agent = network.user_agent or ""
+        """A page's robots rules for the product named here are obeyed too."""
         if topic is None and network.topic:
             from artnet.semantics.topic import load_topic
 
@@ -87,7 +90,7 @@ class Extractor:
     def screen(self, page: Page, host: Host, kind: Kind) -> None:
         """Raise RefusedError for a wall or an empty page, and MovedError for a meta refresh."""
         if page not in self._screened and not is_pdf(page):
-            self._screened[page] = screening.screen(page, host, kind)
+            self._screened[page] = screening.screen(page, host, kind, self.user_agent)
 
     def read(
         self, page: Page, host: Host, kind: Kind, address: str, about: str | None = None
@@ -130,12 +133,13 @@ class Extractor:
         following = reading.next_page and reading.next_page.url
         for link in reading.links:
             try:
-                url = self.router.locate(link.url).url
+                url, host, _ = self.router.locate(link.url)
             except RefusedError as error:
                 reading.drops.append(Drop(error.reason, error.detail))
                 continue
             if url not in links and url != following:
-                links[url] = link if url == link.url else Link(url, link.anchor, link.element)
+                ignored = host.ignore_parameters if host else ()
+                links[url] = link if url == link.url else link.normalised(url, ignored)
         reading.links = list(links.values())
         router, own = self.router, reading.url
         before = reading.facts
@@ -276,6 +280,14 @@ def _about_page(reading: Reading, facts: Iterable[Fact]) -> Iterable[Fact]:
 def _without_orphans(kept: list[Fact], all_facts: list[Fact]) -> list[Fact]:
     """Leave out the blank nodes that only the overruled facts pointed to."""
     nested = {fact.value for fact in all_facts if isinstance(fact.value, Blank)}
-    while orphans := (nested & {f.subject for f in kept}) - {f.value for f in kept}:
-        kept = [fact for fact in kept if fact.subject not in orphans]
-    return kept
+    references = Counter(fact.value for fact in kept)
+    values: dict[Term, list[Term]] = {}
+    for fact in kept:
+        values.setdefault(fact.subject, []).append(fact.value)
+    orphans: list[Term] = [node for node in nested if not references[node]]
+    for node in orphans:  # The list grows as it is walked.
+        for value in values.pop(node, ()):
+            references[value] -= 1
+            if isinstance(value, Blank) and not references[value]:
+                orphans.append(value)
+    return [fact for fact in kept if fact.subject in values]

@@ -9,7 +9,7 @@ from artnet.errors import RefusedError
 from artnet.extraction.contents import Data
 from artnet.extraction.identity import is_address
 from artnet.extraction.reading import NextPage, Reading
-from artnet.extraction.selecting import Context, Found, find_all
+from artnet.extraction.selecting import Context, Found, find_all, quickest
 from artnet.network.paging import cursor_of, with_cursor
 from artnet.network.router import Router, origin_of
 from artnet.network.rules import BY_RECORDS, Next
@@ -72,7 +72,9 @@ def _found(reading: Reading, paging: Next) -> Found | None:
         if not text or paging.rule is None:
             return Found(text) if text else None
         context = Data(text)
-    found = find_all(context, [paging.rule], reading.page.url) if paging.rule else []
+    found = (
+        find_all(quickest(context, rule), [rule], reading.page.url) if (rule := paging.rule) else []
+    )
     # JMESPath's `more && cursor` gives false at the end.
     return next((each for each in found if each.value is not False), None)
 

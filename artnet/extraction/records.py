@@ -7,12 +7,13 @@ from artnet.errors import RefusedError
 from artnet.extraction.identity import Identifier
 from artnet.extraction.reading import Reading
 from artnet.extraction.rule_reader import NO_MATCH, Place, RuleReader
-from artnet.extraction.selecting import Context, elements
+from artnet.extraction.selecting import Context, elements, quickest
 from artnet.extraction.tags import clean_tags, tag_facts
 from artnet.extraction.tags.tag import Tag
 from artnet.network.rules import Record
 from artnet.rdf.terms import Blank, Fact, Iri, Literal, Node
 from artnet.rdf.vocabulary import RDF, SCHEMA
+from artnet.web.page import Page
 
 UNNAMED = Blank("record")
 """Stands for a record while its fields are read, since its IRI may depend on their values."""
@@ -23,7 +24,7 @@ def read_records(reading: Reading, reader: RuleReader) -> None:
     for record in reading.kind.records:
         known, why = len(reading.drops), NO_MATCH
         try:
-            contexts = elements(reading.page, record.each)
+            contexts = _contexts(reading.page, record)
         except RefusedError as error:
             reading.drops.append(Drop(error.reason, error.detail))
             contexts, why = [], str(error)
@@ -58,6 +59,13 @@ def tag_records(reading: Reading, stop_tags: Sequence[str]) -> None:
     for record, tags in labels.items():
         others += tag_facts(record, clean_tags(tags, stop_tags))
     reading.facts = others
+
+
+def _contexts(page: Page, record: Record) -> list[Context]:
+    for rule in record.each:
+        if found := elements(quickest(page, rule) if record.runs_on_view else page, [rule]):
+            return found
+    return []
 
 
 def _read(reading: Reading, reader: RuleReader, record: Record, context: Context) -> bool:

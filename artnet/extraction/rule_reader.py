@@ -21,6 +21,7 @@ from artnet.extraction.selecting import (
     is_group,
     matches,
     members,
+    quickest,
 )
 from artnet.extraction.values import convert, link_target, read_money
 from artnet.network.rules import NO_LANGUAGE, Field, Rule
@@ -119,7 +120,7 @@ class RuleReader:
         known, iri = len(self._drops), None
         for rule in rules:
             try:
-                if found := find_all(root, [rule], self._page.url):
+                if found := find_all(quickest(root, rule), [rule], self._page.url):
                     written = bool(rule.template or rule.rewrite or rule.value)
                     iri = self.identifier.given(found[0], kind, written=written)
                     break
@@ -155,7 +156,7 @@ class RuleReader:
         else:
             read = self._nodes if rule.fields and rule.value_type != "link" else self._converted
         try:
-            return list(islice(read(rule, root, place), 1 if rule.first else None))
+            return list(islice(read(rule, quickest(root, rule), place), 1 if rule.first else None))
         except RefusedError as error:
             self._drops.append(Drop(error.reason, error.detail))
             return []

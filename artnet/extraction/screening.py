@@ -29,13 +29,13 @@ class Screened(NamedTuple):
     directives: Directives
 
 
-def screen(page: Page, host: Host, kind: Kind) -> Screened:
+def screen(page: Page, host: Host, kind: Kind, user_agent: str) -> Screened:
     """Raise RefusedError for a wall, an outage or broken data, and MovedError for a refresh."""
     is_empty = not page.body or page.body.isspace()
     document = None if is_empty else _document(page, host, kind)
     if document is None:
         refuse_wall(page)
-    directives = read_directives(document or page)
+    directives = read_directives(document or page, user_agent)
     if directives.refresh:
         raise MovedError("meta refresh", directives.refresh)
     if is_empty:

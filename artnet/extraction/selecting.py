@@ -60,6 +60,14 @@ def elements(context: Context, rules: Sequence[Rule]) -> list[Any]:
     return _first_that_finds(context, url, rules, select)
 
 
+def quickest(root: Context, rule: Rule) -> Context:
+    """Return the form of an HTML page that costs a rule the least. Other contexts stay."""
+    if not isinstance(root, Page) or isinstance(root, Document) or not rule.runs_on_view:
+        return root
+    reads_source = rule.selector is None and (rule.json or rule.all)
+    return root if reads_source else root.view
+
+
 def is_group(rule: Rule) -> bool:
     """Tell whether a rule only gathers the values of other rules."""
     return bool(rule.then or (rule.all and rule.template is None))
@@ -86,7 +94,10 @@ def matches(root: Context, rule: Rule, url: str) -> list[Match]:
     """Return what a rule's selector and ``json`` match; with neither, that is the root itself."""
     if isinstance(root, Document):
         root = root.root if isinstance(root.root, XmlElement) else Data(root.root, root)
-    if rule.selector is not None:
+    nodes: list[Match]
+    if rule.xpath == "$url":
+        nodes = [url]
+    elif rule.selector is not None:
         nodes = _selected(root, rule, url)
     elif not isinstance(root, Page):
         nodes = [root]
@@ -145,7 +156,7 @@ def _selected(root: Context, rule: Rule, url: str) -> list[Match]:
             return nodes
         root = Data(root.text)  # A feed's description holds HTML as text.
     if isinstance(root, Data):
-        if root.document is not None and rule.xpath != "$url":
+        if root.document is not None:
             root = root.document.tree
         else:
             root = Page(root.value, url).tree if isinstance(root.value, str) else _NOTHING

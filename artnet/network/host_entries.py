@@ -37,6 +37,7 @@ from artnet.network.patterns import Claim, check_claims
 from artnet.network.router import site_of
 from artnet.network.rule_entries import AT_LEAST, BOOKMARKS, FIELDS, ID, LINKS, RECORD, RULES
 from artnet.network.scrapers import read_scraper
+from artnet.web.decoding import forced
 from artnet.web.urls import TRACKING_PARAMETERS, resolve, split_origin
 
 _UNREAD_BASE = "https://host.invalid/"
@@ -80,6 +81,12 @@ def _seed(entry: Entry) -> str:
     if base_url and site_of(split_origin(url)[0]) != (site := site_of(split_origin(base_url)[0])):
         raise MistakeError(f"the seed {url} is not on {site}. Give its site a host of its own.")
     return url
+
+
+def _forced(entry: Entry) -> str:
+    if "charset" in entry.siblings:
+        raise MistakeError("'force_charset' overrules 'charset'. Keep one.")
+    return forced(scalars.charset(entry))
 
 
 def _ignored(entry: Entry) -> tuple[str, ...]:
@@ -260,6 +267,9 @@ HOST = Section(
             text(scalars.language), "The language of text, dates and numbers; else each page's own."
         ),
         "charset": Key(text(scalars.charset), "The encoding of pages that declare none."),
+        "force_charset": Key(
+            text(_forced), "The encoding of every page, whatever it declares.", "charset"
+        ),
         "sources_first": Key(FLAG, "Fetch waiting sources before waiting entities."),
         "obey_robots": Key(FLAG, "Obey robots.txt."),
         "sitemaps": Key(

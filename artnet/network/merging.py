@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from artnet.errors import InputError
+from artnet.network.matching import Matching
 from artnet.network.model import Host, Network
 from artnet.network.router import origin_of, site_of
 from artnet.rdf.mapping import TermMapping
@@ -36,6 +39,7 @@ def merge(networks: Mapping[str, Network]) -> Network:
         limits=Limits(**limits),
         stop_tags=tuple(dict.fromkeys(tag for part in parts for tag in part.stop_tags)),
         keep_text=any(part.keep_text for part in parts),
+        matching=reduce(or_, (part.matching for part in parts), Matching()),
         warnings=tuple(warning for part in parts for warning in part.warnings),
         terms={term: place for part in reversed(parts) for term, place in part.terms.items()},
     )

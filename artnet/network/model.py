@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from artnet.network.access import Login, Pairs, Render, Template
+from artnet.network.matching import Matching
 from artnet.network.regexes import Regex
 from artnet.network.rules import Body, Bookmarks, Field, Next, Record, Rule, Scraper
 from artnet.rdf.mapping import TermMapping
@@ -184,10 +186,16 @@ class Network:
     """Globs of further host names whose every page may be fetched. A focused crawl sets it."""
     auto: bool = False
     """Pages of hosts that it does not describe are read automatically too."""
+    matching: Matching = field(default_factory=Matching)
     warnings: tuple[str, ...] = field(default=(), compare=False)
     """What is allowed but probably not meant, each with its file and line."""
     terms: Mapping[Iri, str] = field(default_factory=dict, compare=False)
     """The ``file:line`` where each term is first written."""
+
+
+def first_kind(name: str) -> str:
+    """Return a kind's name, or for following pages that of the kind which they follow."""
+    return re.sub(r"\.next(?:-[0-9a-f]{6})?$", "", name)
 
 
 def whole_site(base_url: str, seeds: tuple[str, ...] = (), *, auto: bool = False) -> Host:

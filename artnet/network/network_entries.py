@@ -22,6 +22,8 @@ from artnet.network.keys import (
     some,
     text,
 )
+from artnet.network.matching import Matching
+from artnet.network.matching_entries import MATCHING
 from artnet.network.model import Host, Network
 from artnet.rdf.mapping import ROLES, TermMapping
 from artnet.rdf.terms import Iri
@@ -39,6 +41,7 @@ def _network(entry: Entry, values: Values) -> Network:
         for key, term in mappings:
             targets[key] = (*targets.get(key, ()), term)
     values.update(prefixes=entry.document.prefixes, mapping=TermMapping(targets))
+    values["matching"] = Matching(**{name: values.pop(name, ()) for name in MATCHING})
     return Network(values.pop("hosts", ()), **values)
 
 
@@ -144,6 +147,7 @@ NETWORK = Section(
         "limits": Key(LIMITS.form, "How much one page may cost."),
         "stop_tags": Key(some(text(Entry.item)), "Tags to leave out."),
         "keep_text": Key(FLAG, "Keep each page's text in the store."),
+        **MATCHING,
     },
     _network,
 )

@@ -9,13 +9,13 @@ from functools import cached_property
 
 import jmespath
 from jmespath.parser import ParsedResult
-from lxml import etree
 from parsel.csstranslator import GenericTranslator, css2xpath
 
-from artnet.network.regexes import Regex
+from artnet.network.regexes import Regex, xpath_functions
 from artnet.network.xml_names import by_spelling, prefixes_in
 from artnet.rdf.terms import Iri
 from artnet.web.page import Page
+from artnet.web.queries import Query
 
 VALUE_TYPES = (
     "text", "link", "integer", "decimal", "boolean", "year", "date", "datetime", "duration",
@@ -27,17 +27,16 @@ BY_RECORDS = -1
 """The ``step`` of an offset that grows by the number of each page's records."""
 _WORD = re.compile(r"[^\W\d_\u0e00-\U0010ffff]+")  # Later scripts may have no spaces.
 NO_LANGUAGE = "none"
-_NAMESPACES = {"re": "http://exslt.org/regular-expressions"}
 
 
-def compile_xpath(query: str) -> etree.XPath:
+def compile_xpath(query: str) -> Query:
     """Compile XPath 1.0, with EXSLT's ``re:`` functions and parsel's ``has-class``."""
-    return etree.XPath(query, namespaces=_NAMESPACES, smart_strings=False)
+    return Query(xpath=query, extensions=xpath_functions())
 
 
-def compile_css(query: str) -> etree.XPath:
+def compile_css(query: str) -> Query:
     """Compile a CSS selector, which may end in ``::text`` or ``::attr(name)``."""
-    return compile_xpath(css2xpath(query))
+    return Query(css=query)
 
 
 def xml_path(css: str | None, xpath: str | None) -> str:
@@ -88,22 +87,30 @@ class Rule:
     """The least share of pages, records or nodes that are expected to have the field."""
 
     @cached_property
-    def selector(self) -> etree.XPath | None:
+    def selector(self) -> Query | None:
         """``css`` or ``xpath``, compiled for HTML."""
         if self.css is None and self.xpath is None:
             return None
-        path = self.xpath or css2xpath(self.css or "")
-        return self.xml_selector if prefixes_in(path) else compile_xpath(path)
+        if prefixes_in(self.xpath or css2xpath(self.css or "")):
+            return self.xml_selector
+        return compile_css(self.css) if self.css else compile_xpath(self.xpath or "")
 
     @cached_property
-    def xml_selector(self) -> etree.XPath | None:
+    def runs_on_view(self) -> bool:
+        """Whether it and its inner rules can use ``Page.view``, which is cheaper than the tree."""
+        inner = (*self.all, *self.then, *self.id, *(r for f in self.fields for r in f.rules))
+        queries = (None if self.xpath == "$url" else self.selector, self.unwanted)
+        return all(each.runs_on_view for each in (*filter(None, queries), *inner))
+
+    @cached_property
+    def xml_selector(self) -> Query | None:
         """``css`` or ``xpath``, compiled for XML."""
         if self.css is None and self.xpath is None:
             return None
         return compile_xpath(by_spelling(xml_path(self.css, self.xpath), dict(self.namespaces)))
 
     @cached_property
-    def xml_unwanted(self) -> etree.XPath | None:
+    def xml_unwanted(self) -> Query | None:
         """``without``, compiled for XML."""
         return Rule(css=self.without).xml_selector
 
@@ -113,7 +120,7 @@ class Rule:
         return None if self.json is None else jmespath.compile(self.json)
 
     @cached_property
-    def unwanted(self) -> etree.XPath | None:
+    def unwanted(self) -> Query | None:
         """``without``, compiled."""
         return None if self.without is None else compile_css(self.without)
 
@@ -177,6 +184,11 @@ class Record:
     fields: tuple[Field, ...] = ()
     at_least: int | None = field(default=None, compare=False)
     """How many the host is expected to have."""
+
+    @cached_property
+    def runs_on_view(self) -> bool:
+        """Whether all its rules can use ``Page.view``."""
+        return Rule(all=self.each, id=self.id, fields=self.fields).runs_on_view
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from typing import Any
 from artnet.network.access_entries import LOGIN, RENDER
 from artnet.network.host_entries import ENTITY, HOST, PART, PATTERN, SOURCE
 from artnet.network.keys import Key, Section, Shape
+from artnet.network.matching_entries import AUTHORITY
 from artnet.network.network_entries import LIMITS, NETWORK, TARGET
 from artnet.network.paging_entries import NEXT, POST
 from artnet.network.rule_entries import BOOKMARKS, RECORD, RULE
 
 SECTIONS: tuple[Section[Any], ...] = (
     NETWORK, HOST, SOURCE, ENTITY, PATTERN, PART, RULE, RECORD, NEXT, POST, BOOKMARKS, TARGET,
-    LIMITS, LOGIN, RENDER,
+    LIMITS, LOGIN, RENDER, AUTHORITY,
 )  # fmt: skip
 KEYS = {section.name: section.keys for section in SECTIONS}
 

@@ -8,10 +8,10 @@ from artnet.errors import InputError
 
 _QUOTE = "Put single quotes around a value that holds any of : # , { } [ ] or starts with a sign."
 _INDENT = "Check that the line is indented like its neighbours, and that its key ends in ': '."
-_ODD_INDENT = re.compile(r"^ *(?:- +)?([^\S \n])\s*?(?=[^\s#])", re.MULTILINE)
+_ODD_INDENT = re.compile(r"^ *+(?:- ++)?([^\S \n])\s*+(?=[^#])", re.MULTILINE)
 # Text copied from a web page has no-break spaces, and YAML takes only a plain one after a key.
-_PASTED_SPACE = re.compile(r"^( *(?:- +)?[\w:-]+:)[^\S \n]+", re.MULTILINE)
-_BLANK_ENDS = re.compile(r"[^\S\n]+$|^[^\S\n]+(?=#)", re.MULTILINE)
+_PASTED_SPACE = re.compile(r"^( *+(?:- ++)?[\w:-]+:)[^\S \n]+", re.MULTILINE)
+_BLANK_ENDS = re.compile(r"(?<![^\S\n])[^\S\n]++$|^[^\S\n]++(?=#)", re.MULTILINE)
 
 
 def compose(text: str, name: str) -> yaml.Node:

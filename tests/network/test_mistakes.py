@@ -17,7 +17,7 @@ from artnet.web.limits import Limits
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL = "".join((DOCS / name).read_text("utf-8") for name in ("records.md", "network-files.md"))
 EXAMPLES = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
-IN_A_ROW = ("login", "render")
+IN_A_ROW = {"login": "login", "render": "render", "authority": "authorities"}
 """The sections whose keys the manual lists in one row, beside a link to their own page."""
 SITES = Path(artnet.network.__file__).parent / "sites"
 HOST = "hosts:\n  - base_url: http://a.example/\n"
@@ -47,6 +47,7 @@ def mistakes(text):
         ("language: czech", "not a language tag"),
         ("language: cz", "Did you mean 'cs'?"),
         ("charset: windows1250x", "Did you mean 'windows-1250'?"),
+        ("force_charset: utf-9", "not a charset"),
         ("obey_robots: never", "true or false"),
         ("embedded: [jsonld]", "Did you mean 'json-ld'?"),
         ("seeds: [https://b.example/]", "is not on a.example"),
@@ -154,6 +155,14 @@ def test_a_mistake_in_the_file_as_a_whole(text, cause):
     assert cause in mistake
 
 
+def test_long_runs_of_spaces_are_read_in_linear_time():
+    """A quadratic search would take many minutes here."""
+    gap = " " * 300_000
+    assert (
+        parse_network(f"{HOST}{gap}\n    delay:{gap}2{gap}# slow\n", "n.yaml").hosts[0].delay == 2
+    )
+
+
 def test_aliases_that_multiply_are_refused():
     rules = [f"          schema:a{n}: &a{n} {{all: [{f'*a{n - 1},' * 9}]}}\n" for n in range(1, 12)]
     (mistake,) = mistakes(f"{FIELDS}          schema:a0: &a0 h1\n{''.join(rules)}")
@@ -233,7 +242,7 @@ def test_the_manual_gives_every_key_of_the_schema_and_no_other():
     sections = dict(re.findall(r"^## (\w+)\n(.*?)(?=^## )", MANUAL, re.DOTALL | re.MULTILINE))
     for name, keys in KEYS.items():
         if name in IN_A_ROW:
-            (row,) = re.findall(rf"^\| `{name}` \|.*\): (.*)", MANUAL, re.MULTILINE)
+            (row,) = re.findall(rf"^\| `{IN_A_ROW[name]}` \|.*\): (.*)", MANUAL, re.MULTILINE)
             assert set(re.findall(r"`(\w+)`", row)) - {"true"} == set(keys)
             continue
         section = sections["Mapping" if name == "target" else name.title()]
@@ -263,6 +272,7 @@ PLACES = {
     "post": "hosts: {sources: {post: {%s}}}",
     "login": "hosts: {login: {%s}}",
     "render": "hosts: {render: {%s}}",
+    "authority": "{hosts: [{base_url: 'http://a.example'}], authorities: {%s}}",
     "rule": "hosts: {tags: {regex: a, %s}}",
 }
 
