@@ -15,9 +15,11 @@ from artnet.errors import RefusedError
 from artnet.extraction.extractor import Extractor, digest
 from artnet.extraction.reading import Reading
 from artnet.extraction.statements import Statement
+from artnet.network.expectations import expectations
 from artnet.network.model import DAY, Host, Kind
 from artnet.network.router import origin_of
 from artnet.store import Store
+from artnet.store.checks import keep_expectations
 from artnet.store.frontier import Frontier
 from artnet.store.hosts import Plan
 from artnet.store.runs import Worker
@@ -55,6 +57,7 @@ class Recorder:
         network, hosts = self.extractor.network, self.store.hosts
         for host in network.hosts:
             hosts.id(origin_of(host))
+        keep_expectations(self.store, {origin_of(h): expectations(h) for h in network.hosts})
         changed, rescan = {}, False
         for number, host in self.hosts().items():
             now, before = self._fingerprints(host), hosts.fingerprints(number)
@@ -120,6 +123,8 @@ class Recorder:
     def _prepare(self, lease: Lease, result: Result, reading: Reading | None) -> Commit:
         """Do all the computing, so that the transaction only writes."""
         outcome = self._put_off(lease, result.outcome)
+        if forgotten := self.frontier.forgotten:
+            outcome = forgotten.censor_outcome(outcome)
         if outcome is not result.outcome:
             result = replace(result, outcome=outcome)
         depth, depths = lease.depth + 1, self._depths

@@ -108,8 +108,12 @@ class SearchIndex:
     def _follow(self, deadline: float | None) -> bool:
         goal = self._store.graph.revision()
         with self._file.opened() as db:
-            if following.progress(db).aliases > goal:
+            done, graph = following.progress(db), self._store.graph
+            if done.aliases > goal:
                 raise UnusableError("The store has gone back, as to a copy of itself.")
+            erased = done.aliases < max(graph.erasures(), default=0)
+            if done.aliases and (erased or (done.reached or done.aliases) < graph.horizon()):
+                raise UnusableError("The store no longer has every change since.")
             while True:
                 db.execute("BEGIN IMMEDIATE")
                 done = following.step(db, self._store, goal)

@@ -13,9 +13,10 @@ from artnet.rdf.ntriples import decode, encode
 from artnet.rdf.terms import Literal
 from artnet.rdf.vocabulary import ARTNET, RDF, SCHEMA
 from artnet.search.authority import rank_items
-from artnet.search.items import TAG, TITLE, remake_items
+from artnet.search.items import RECORD, TAG, TITLE, remake_items
 from artnet.store import Store
 from artnet.store.change_feed import Change, ChangeFeed
+from artnet.store.values import is_source
 from artnet.text import squeeze
 
 _BATCH = 1000
@@ -74,35 +75,48 @@ def _take_in(db: sqlite3.Connection, feed: ChangeFeed, changes: list[Change]) ->
     pages = [change.page for change in changes]
     sql = "DELETE FROM said WHERE page IN (SELECT value FROM json_each(?)) RETURNING address"
     addresses = {address for (address,) in db.execute(sql, (json.dumps(pages),))}
-    rows = [*_said(feed, pages), *_titles(changes)]
+    rows = [*_said(feed, pages), *_titles(changes), *_records(feed, pages)]
     db.executemany("INSERT INTO said VALUES (?, ?, ?, ?, ?, ?)", rows)
     return addresses | {row[1] for row in rows}
 
 
 def _titles(changes: list[Change]) -> Iterator[tuple[int, str, int, str, int, int]]:
     for change in changes:
-        if change.state in ("done", "failed") and change.kind not in ("source", "sitemap"):
+        if change.state in ("done", "failed") and not is_source(change.kind):
             yield change.page, change.entity, TITLE, squeeze(change.title or ""), Precedence.OWN, 0
+
+
+def _records(feed: ChangeFeed, pages: list[int]) -> Iterator[tuple[int, str, int, str, int, int]]:
+    """A record has no page of its own to take text from, so its text is that of its fields."""
+    texts: dict[tuple[int, str], list[str]] = {record: [] for record in feed.records(pages)}
+    listings = list({page for page, _ in texts})
+    for page, record, predicate, value in feed.record_literals(listings, NAMES):
+        if (page, record) not in texts or predicate in (_KEYWORDS, _LABEL):
+            continue
+        if isinstance(literal := decode(value), Literal) and not literal.datatype:
+            texts[page, record].append(squeeze(literal.text))
+    for (page, record), lines in texts.items():
+        yield page, record[1:-1], RECORD, "\n".join(lines), Precedence.RECORD, 0
 
 
 def _said(feed: ChangeFeed, pages: list[int]) -> Iterator[tuple[int, str, int, str, int, int]]:
     nodes: dict[tuple[int, str], dict[str, str]] = defaultdict(dict)
     taggings = []
     predicates = [*_RANKS, _KEYWORDS, _TAGGING, _LABEL, _TAGGERS]
-    for page, subject, predicate, value, standing in feed.statements(pages, predicates):
+    for page, subject, predicate, value, precedence in feed.statements(pages, predicates):
         if subject.startswith("_"):
             nodes[page, subject][predicate] = value
         elif predicate == _TAGGING:
-            taggings.append((page, subject, value, standing))
+            taggings.append((page, subject, value, precedence))
         elif predicate == _KEYWORDS:
             if label := label_of(value):
-                yield page, subject[1:-1], TAG, label, standing, 0
+                yield page, subject[1:-1], TAG, label, precedence, 0
         elif predicate in _RANKS and isinstance(name := decode(value), Literal):
-            yield page, subject[1:-1], _RANKS[predicate], squeeze(name.text), standing, 0
-    for page, subject, node, standing in taggings:
+            yield page, subject[1:-1], _RANKS[predicate], squeeze(name.text), precedence, 0
+    for page, subject, node, precedence in taggings:
         label, count = taggers_of(nodes[page, node])
         if label:
-            yield page, subject[1:-1], TAG, label, standing, count
+            yield page, subject[1:-1], TAG, label, precedence, count
 
 
 def _copy_aliases(db: sqlite3.Connection, store: Store, since: int) -> set[str]:

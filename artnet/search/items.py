@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from artnet.extraction.statements import Precedence
@@ -13,8 +14,14 @@ from artnet.rdf.vocabulary import SCHEMA
 from artnet.search.terms import prepared, prepared_lines, prepared_tags, terms
 from artnet.store.change_feed import ChangeFeed
 
-TITLE, TAG = -1, -2
+TITLE, TAG, RECORD = -1, -2, -3
 """The fields of `said` that are not names. A name's is its predicate's rank, from 0."""
+_RANKS: dict[int, int] = {
+    Precedence.PROVISIONAL: 0,
+    Precedence.SAID: 1,
+    Precedence.RECORD: 2,
+    Precedence.OWN: 3,
+}
 _ALTERNATIVE = NAMES.index(encode(SCHEMA.alternateName))
 """Names of this rank and beyond never label an item that has a title."""
 
@@ -31,7 +38,7 @@ class Contents(NamedTuple):
 class _Said(NamedTuple):
     field: int
     value: str
-    standing: int
+    precedence: int
     taggers: int
     page: int
 
@@ -94,12 +101,18 @@ def _gather(db: sqlite3.Connection, urls: str) -> dict[str, list[_Said]]:
     said = defaultdict(list)
     for url, *values in rows:
         said[url].append(_Said(*values))
-    for url, each in said.items():
-        own = {row.field for row in each if row.standing == Precedence.OWN}
-        said[url] = sorted(
-            r for r in each if r.standing > Precedence.PROVISIONAL or r.field not in own
-        )
-    return said
+    return {url: sorted(_winners(each)) for url, each in said.items()}
+
+
+def _winners(rows: list[_Said]) -> Iterator[_Said]:
+    """Leave out what gives way, as in the store's graph."""
+    best: dict[int, int] = {}
+    for row in rows:
+        if row.precedence in (Precedence.OWN, Precedence.RECORD):
+            best[row.field] = max(best.get(row.field, 0), _RANKS[row.precedence])
+    for row in rows:
+        if row.precedence == Precedence.SAID or _RANKS[row.precedence] >= best.get(row.field, 0):
+            yield row
 
 
 def _contents(url: str, rows: list[_Said], texts: dict[int, str]) -> Contents | None:
@@ -110,11 +123,14 @@ def _contents(url: str, rows: list[_Said], texts: dict[int, str]) -> Contents | 
     def lines(*values: str) -> str:
         return "\n".join(dict.fromkeys(filter(None, values)))
 
+    text = [texts.get(row.page, "") for row in rows if row.field == TITLE]
+    if not any(text):
+        text = [row.value for row in rows if row.field == RECORD]
     found = Contents(
         lines(*(row.value for row in rows if row.field == TITLE)),
         lines(*(row.value for row in rows if row.field >= 0)),
         lines(*(row.value for row in rows if row.field == TAG)),
-        lines(*(texts.get(row.page, "") for row in rows if row.field == TITLE)),
+        lines(*text),
     )
     return found if any(found) else None
 
@@ -124,9 +140,11 @@ def _label(url: str, rows: list[_Said]) -> str:
     names = [row for row in rows if row.field >= 0 and row.value]
     if title:
         names = [
-            row for row in names if row.field < _ALTERNATIVE and row.standing == Precedence.OWN
+            row for row in names if row.field < _ALTERNATIVE and row.precedence == Precedence.OWN
         ]
-    best = min(names, key=lambda r: (-r.standing, r.field, r.value not in title), default=None)
+    best = min(
+        names, key=lambda r: (-_RANKS[r.precedence], r.field, r.value not in title), default=None
+    )
     return best.value if best else title or url
 
 

@@ -17,7 +17,7 @@ CREATE TABLE said (
     address TEXT NOT NULL,
     field INTEGER NOT NULL,         -- see items.py
     value TEXT NOT NULL,
-    standing INTEGER NOT NULL,
+    precedence INTEGER NOT NULL,
     taggers INTEGER NOT NULL
 );
 CREATE INDEX said_page ON said (page);

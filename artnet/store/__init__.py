@@ -4,6 +4,8 @@ import uuid
 from pathlib import Path
 from typing import Self
 
+from platformdirs import user_cache_path
+
 from artnet.errors import ArtNetError, InputError
 from artnet.store.database import Database
 from artnet.store.entities import Entities
@@ -40,6 +42,11 @@ class Store:
     def index_folder(self) -> Path:
         """Where indexes that can be rebuilt from this store belong. It may not exist yet."""
         return self.db.index_folder(self.state.get("identity"))
+
+    @property
+    def derived_folders(self) -> set[Path]:
+        """Every place where this user may have indexes or copies of the store."""
+        return {self.index_folder, user_cache_path("artnet") / self.state.get("identity")}
 
     def close(self) -> None:
         self.db.close()

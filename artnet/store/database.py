@@ -18,11 +18,17 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from artnet.errors import ArtNetError
+
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _S = TypeVar("_S", bound="Section")
 
 Row = tuple[Any, ...]
+
+
+class BusyError(ArtNetError):
+    """A crawl is using the store."""
 
 
 class Database(ABC):

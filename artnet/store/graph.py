@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from artnet.extraction.statements import ABOUT_PAGE, GUESSED, Precedence
 from artnet.rdf.ntriples import Quad, Triple
 from artnet.store.database import KEY_LENGTH, Row, Section, holds, key, marks
-from artnet.store.state import HORIZON, Values
+from artnet.store.state import ERASURES, HORIZON, Values
 
 _SUBJECT = "COALESCE(s.entity, t.subject)"
 _OBJECT = "COALESCE(o.entity, t.object)"
@@ -32,6 +32,10 @@ class Graph(Section):
     def horizon(self) -> int:
         """Return the earliest revision that can still be read, which is 0 until a compaction."""
         return int(Values(self.db).get(HORIZON, 0))
+
+    def erasures(self) -> list[int]:
+        """Return the revisions at which pages were forgotten, which no patch can show."""
+        return list(Values(self.db).get(ERASURES, []))
 
     def triples(
         self, at: int | None = None, *, predicates: Sequence[str] = (), guessed: bool = True

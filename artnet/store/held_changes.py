@@ -1,12 +1,14 @@
 """Changes to pages that wait to be confirmed by a later visit, or accepted by the user."""
 
 import json
-from dataclasses import fields
+from collections.abc import Callable
+from dataclasses import fields, replace
 from typing import NamedTuple
 
 from artnet.drops import Drop
 from artnet.extraction.statements import Statement
 from artnet.store.database import Section
+from artnet.store.pages import Pages
 from artnet.store.values import Content, Hold, Outcome, short_message
 
 _SELECT = """SELECT page, url, reason, h.signature, since, seen_since, count
@@ -26,6 +28,17 @@ class HeldChange(NamedTuple):
     """When it first proposed this."""
     visits: int
     """How many visits in a row have proposed this."""
+
+    def summary(self) -> dict[str, object]:
+        """Return what JSON shows of it."""
+        return {"url": self.url, "reason": self.reason, "since": self.since, "visits": self.visits}
+
+
+class Difference(NamedTuple):
+    """What a held change would do, as lines of N-Triples."""
+
+    removed: list[str]
+    added: list[str]
 
 
 class HeldChanges(Section):
@@ -57,6 +70,26 @@ class HeldChanges(Section):
         """Return the outcome that was held back for a page."""
         text = self.db.value("SELECT proposal FROM held_changes WHERE page = ?", (page,))
         return None if text is None else _decode(text)
+
+    def rewrite(self, change: Callable[[Content], Content]) -> None:
+        """Pass the content of every proposal through a function."""
+        for held in self.all():
+            old = self.proposal(held.page)
+            if old and old.content and (content := change(old.content)) is not old.content:
+                text = _encode(replace(old, content=content))
+                sql = "UPDATE held_changes SET proposal = ? WHERE page = ?"
+                self.db.execute(sql, (text, held.page))
+
+    def difference(self, page: int) -> Difference:
+        """Return what accepting a page's change would remove from its statements, and add."""
+        outcome = self.proposal(page)
+        if not outcome or not outcome.content or outcome.content.statements is None:
+            return Difference([], [])
+        old, new = (
+            {" ".join((*statement[:3], ".")) for statement in statements}
+            for statements in (Pages(self.db).statements(page), outcome.content.statements)
+        )
+        return Difference(sorted(old - new), sorted(new - old))
 
 
 def _encode(outcome: Outcome) -> str:

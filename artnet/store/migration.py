@@ -11,8 +11,8 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from artnet.errors import ArtNetError
-from artnet.store.database import Database, schema
-from artnet.store.sqlite import BusyError, Sqlite
+from artnet.store.database import BusyError, Database, schema
+from artnet.store.sqlite import Sqlite
 from artnet.store.state import Values
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from artnet.store import fills
 from artnet.store.aliases import AliasUpdate, Pointer
 from artnet.store.database import Database, Row, key, marks
 from artnet.store.held_changes import HeldChanges
-from artnet.store.values import Content, Lease, Outcome, short_message
+from artnet.store.values import Content, Lease, Outcome, is_source, short_message
 from artnet.text import printable
 
 _EXAMPLES = 3
@@ -194,7 +194,7 @@ def content_columns(content: Content | None, revision: int) -> dict[str, object]
 
 def _entities(kind: str, content: Content) -> dict[Row, None]:
     """Where a page lists none, its entity is the subject of its own statements."""
-    if content.entities or kind == "source":
+    if content.entities or is_source(kind):
         return {(f"<{iri}>", name, int(main)): None for iri, name, main in content.entities}
     own = (s.subject for s in content.statements or () if s.precedence == Precedence.OWN)
     return {(subject, kind, 1): None for subject in own}

@@ -1,23 +1,20 @@
 """Counts that tell how a crawl is going."""
 
-import json
 from collections import Counter
-from math import prod
 from typing import NamedTuple
 
 from artnet.extraction.statements import Precedence
 from artnet.rdf.vocabulary import RDF
-from artnet.store.database import Section
+from artnet.store.database import Section, key
+from artnet.store.fill_rates import FieldShare, FillRates
 from artnet.store.runs import LEASE_SECONDS
 
-_CHANCE = 0.003
-"""A run of misses that is less likely than this by chance alone is reported."""
-_LOSSES = 3
-_ODD_PAGES = 20
-"""A crawl often ends on a few pages that its patterns were not meant for."""
+__all__ = ["FieldShare", "HostProgress", "Problem", "Reports", "RunSummary", "Tally"]
 
 
 class HostProgress(NamedTuple):
+    """How many of a host's pages are in each state."""
+
     origin: str
     done: int
     due: int
@@ -28,37 +25,25 @@ class HostProgress(NamedTuple):
     stopped: str | None
 
 
-class FieldShare(NamedTuple):
-    origin: str
-    kind: str
-    field: str
-    filled: int
-    pages: int
-    dried_up: bool
-    """It used to be filled and no longer is: the site may have been redesigned."""
-
-    @property
-    def warning(self) -> str:
-        """What to tell the user if it has dried up."""
-        return (
-            f"Warning: {self.field} of {self.kind} on {self.origin} used to be filled and no "
-            "longer is. The site may have been redesigned: try `artnet extract` on a page."
-        )
-
-
 class Tally(NamedTuple):
+    """How often something was left out for one reason."""
+
     reason: str
     total: int
     example: str
 
 
 class Problem(NamedTuple):
+    """A page that was not read."""
+
     url: str
     state: str
     cause: str
 
 
 class RunSummary(NamedTuple):
+    """One run."""
+
     id: int
     started_at: float
     ended_at: float | None
@@ -92,26 +77,8 @@ class Reports(Section):
         return list(map(HostProgress._make, self.db.rows(sql, (self.db.now(),))))
 
     def fields(self) -> list[FieldShare]:
-        """Return, for each field, how many pages filled it."""
-        pages: Counter[tuple[str, str, str]] = Counter()
-        filled: Counter[tuple[str, str, str]] = Counter()
-        for origin, kind, fields, count in self.db.rows(
-            "SELECT origin, kind, filled, COUNT(*) FROM pages JOIN hosts ON hosts.id = host "
-            "WHERE filled IS NOT NULL AND kind IS NOT NULL GROUP BY 1, 2, 3 ORDER BY 1, 2, 3"
-        ):
-            for name, found in json.loads(fields).items():
-                pages[origin, kind, name] += count
-                filled[origin, kind, name] += count * found
-        streaks = self.db.rows(
-            "SELECT origin, kind, field, readings, fills, misses, losses "
-            "FROM field_statistics JOIN hosts ON hosts.id = host"
-        )
-        dry = {
-            (origin, kind, name)
-            for origin, kind, name, *streak in streaks
-            if _dried_up(filled[origin, kind, name], *streak)
-        }
-        return [FieldShare(*key, filled[key], count, key in dry) for key, count in pages.items()]
+        """Return, for each field, how many pages or records filled it."""
+        return FillRates(self.db).shares()
 
     def states(self, run: int | None = None) -> Counter[str]:
         """Return how many pages are in each state."""
@@ -119,12 +86,16 @@ class Reports(Section):
         return Counter(dict(self.db.rows(sql)))
 
     def types(self, run: int | None = None) -> list[tuple[str, int]]:
-        """Return the types that pages give their own entities, each with its count."""
+        """Return the types that pages give their own entities and records, each with its count."""
         rows = self.db.rows(
-            "SELECT t.object, COUNT(DISTINCT t.subject) "
-            "FROM pages p JOIN triples t ON t.page = p.id "
-            f"WHERE {_of(run)} AND t.predicate = ? AND t.precedence = {Precedence.OWN:d} "
-            "AND t.removed IS NULL GROUP BY 1 ORDER BY 2 DESC, 1",
+            f"""SELECT t.object, COUNT(DISTINCT COALESCE(a.entity, t.subject))
+            FROM pages p JOIN triples t ON t.page = p.id
+            LEFT JOIN aliases a ON a.address = t.subject AND a.removed IS NULL
+            WHERE {_of(run)} AND t.predicate = ? AND t.removed IS NULL
+            AND CASE WHEN t.precedence = {Precedence.OWN:d} THEN TRUE ELSE EXISTS (
+                SELECT 1 FROM entities e WHERE {key("e.entity")} = {key("t.subject")}
+                AND e.entity || '' = t.subject AND e.page + 0 = t.page AND e.removed IS NULL) END
+            GROUP BY 1 ORDER BY 2 DESC, 1""",
             (f"<{RDF.type}>",),
         )
         return [(iri[1:-1], count) for iri, count in rows if iri.startswith("<")]
@@ -186,16 +157,3 @@ class Reports(Section):
 
 def _of(run: int | None) -> str:
     return "p.state <> 'removed'" if run is None else f"p.run = {run:d}"
-
-
-def _dried_up(still_filled: int, readings: int, fills: int, misses: int, losses: int) -> bool:
-    if not fills:
-        return False
-    if losses >= min(_LOSSES, max(1, still_filled)):
-        return True
-    # The chance of so many misses in a row, were the rate what it was before (Laplace's rule).
-    before = readings - misses
-    chance = prod((before - fills + 1 + n) / (before + 2 + n) for n in range(min(misses, 1000)))
-    # Pages that lack an optional field come in runs, such as living people with no date of death.
-    enough = max(_LOSSES, min(_ODD_PAGES, before / 2))
-    return misses >= enough and chance < (_CHANCE if fills >= 0.9 * before else _CHANCE**3)

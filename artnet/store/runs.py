@@ -4,8 +4,7 @@ import secrets
 from collections.abc import Collection
 from typing import NamedTuple
 
-from artnet.errors import ArtNetError
-from artnet.store.database import Section, atomic, marks
+from artnet.store.database import BusyError, Section, atomic, marks
 
 LEASE_SECONDS = 30.0
 """A worker that has not been heard from for this long is dead, and its leases return."""
@@ -111,7 +110,7 @@ class Runs(Section):
         self.db.lock()
         alive = self.db.now() - LEASE_SECONDS
         if self.db.shared and self.db.rows("SELECT 1 FROM workers WHERE seen_at > ?", (alive,)):
-            raise ArtNetError(f"A crawl is using {self.db.name}. Stop it first.")
+            raise BusyError(f"A crawl is using {self.db.name}. Stop it first.")
 
     def spent(self, run: int) -> bool:
         """Return whether a run has requested all the pages that it may."""

@@ -5,7 +5,6 @@ import os
 import shutil
 import sqlite3
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import TypeVar
 from platformdirs import user_cache_path
 
 from artnet.errors import ArtNetError, InputError
-from artnet.store.database import Database, Row, schema
+from artnet.store.database import BusyError, Database, Row, schema
 from artnet.store.disks import network_file_system
 
 _R = TypeVar("_R")
@@ -22,10 +21,6 @@ logger = logging.getLogger(__name__)
 
 _OLDEST = (3, 35)
 """The first release with RETURNING."""
-
-
-class BusyError(ArtNetError):
-    """Another process has the store's crawl lock."""
 
 
 class Sqlite(Database):
@@ -124,7 +119,7 @@ class Sqlite(Database):
             self.rows(statement)
 
     def next_revision(self) -> int:
-        now = time.time_ns() // 1000
+        now = int(self.now() * 1e6)
         revision: int = self.value(
             "INSERT INTO revisions SELECT 0, MAX(?, COALESCE(MAX(revision), 0) + 1) FROM revisions "
             "WHERE true ON CONFLICT (writer) DO UPDATE SET revision = excluded.revision "

@@ -8,7 +8,7 @@ from artnet.store.database import Section, atomic
 HORIZON = "horizon"
 """The key of the revision before which history was dropped."""
 ERASURES = "erasures"
-"""The key of how often pages were forgotten."""
+"""The key of the revisions at which pages were forgotten."""
 
 
 class Values(Section):

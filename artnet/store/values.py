@@ -131,3 +131,8 @@ class PageRecord(NamedTuple):
 def short_message(text: str) -> str:
     """Return a cause or an example as the store keeps it: short, printable, with no password."""
     return as_message(text[:2000])[:300]
+
+
+def is_source(kind: str | None) -> bool:
+    """Return whether pages of a kind only lead to entities or list them."""
+    return (kind or "").partition(".")[0] in ("source", "sitemap")

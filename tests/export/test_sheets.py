@@ -1,5 +1,7 @@
 import csv
 import io
+from functools import partial
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -173,3 +175,24 @@ def test_an_empty_store(tmp_path):
         assert book(empty)[0].sheetnames == ["entities"]
         with pytest.raises(InputError, match="topic"):
             rows(empty, "relevance")
+
+
+def test_a_record_is_a_row_and_its_kind_stands_in_for_a_type(store):
+    said = [*facts("urn:sku:1", {"schema:name": "Lamp"}), *facts(FILM, {"schema:sku": "F1"})]
+    put(store, "https://site.example/shop", said, records={"urn:sku:1": "product", FILM: "product"})
+    assert rows(store, "product") == [{"url": "urn:sku:1", "schema:name": "Lamp"}]
+    assert [row["schema:sku"] for row in rows(store, "Movie")] == ["F1"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux")
+def test_a_workbook_that_does_not_fit_on_the_disk_gets_one_line(store, run):
+    import resource
+
+    names = [f"{number * 7919:x}" for number in range(2000)]
+    put(store, OTHER, [Fact(Iri(f"urn:n:{n}"), SCHEMA.name, Literal(n)) for n in names])
+    full = run("export", "--format", "xlsx", "-o", "/dev/full", status=1)
+    assert full.stderr.startswith("Error: /dev/full: cannot be written: No space left")
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100_000, 100_000))
+    small = run("export", "-o", "out.xlsx", status=1, preexec_fn=limit)
+    assert small.stderr.startswith("Error: A temporary file cannot be written")
+    assert full.stderr.count("\n") == small.stderr.count("\n") == 1

@@ -9,11 +9,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from artnet.extraction.tags import Tag, tag_facts
-from artnet.rdf.terms import Fact, Iri, Literal
+from artnet.rdf.terms import Blank, Fact, Iri, Literal
 from artnet.rdf.vocabulary import SCHEMA
 from artnet.search import SearchIndex, Weights, ranking
 from artnet.store import open_store
-from support.stores import put
+from support.stores import facts, put
 
 SITE = "https://site.example/"
 PAGES = {
@@ -265,3 +265,24 @@ def test_the_command(store, cli):
     assert "Did you mean 'title'" in cli("search", "x", "--weight", "titel=2", status=2).stderr
     assert "give a number" in cli("search", "x", "--weight", "text=nan", status=2).stderr
     assert "no store" in cli("search", "x", "--store", "other.db", status=2).stderr
+
+
+def test_a_record_is_found_by_its_fields_until_no_page_lists_it(store):
+    index, lamp, listing = SearchIndex(store), Iri("urn:sku:7#lamp"), SITE + "shop"
+    offer = Blank("offer")
+    said = [
+        *facts(lamp, {"schema:name": "Brass lamp", "schema:keywords": "light"}),
+        Fact(lamp, SCHEMA.offers, offer),
+        Fact(offer, SCHEMA.description, Literal("Slightly dented")),
+    ]
+    put(store, listing, said, kind="source.next-1", title="Shop", records={lamp: "product"})
+    assert found(index, "brass") == found(index, "dented") == found(index, "light") == [lamp]
+    assert not found(index, "shop")
+    assert [item.title for item in index.tag("light").items] == ["Brass lamp"]
+    put(store, SITE + "lamp", {"schema:name": "Copper lamp"}, alias=lamp, title="Buy it")
+    assert (found(index, "copper"), found(index, "brass")) == ([lamp], [])
+    assert index.search("lamp").hits[0].title == "Copper lamp"
+    put(store, SITE + "lamp", state="gone")
+    assert found(index, "brass") == [lamp]
+    put(store, listing, kind="source")
+    assert not found(index, "lamp")

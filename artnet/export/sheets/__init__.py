@@ -38,9 +38,8 @@ def write_sheets(
     with scratch_database() as db:
         if table == _RELEVANCE:
             triples = ()
-        entities = Entities(
-            db, store.graph.triples(at) if triples is None else triples, prefixes(store)
-        )
+        stated = store.graph.triples(at) if triples is None else triples
+        entities = Entities(db, stated, prefixes(store), store.entities.records(at))
         if form == "xlsx":
             tables = [_named(db, store, entities, table)] if table else _all(db, store, entities)
             notes += write_workbook(file, tables)

@@ -30,8 +30,13 @@ class Entities:
     """A graph's subjects by type, held in a scratch database."""
 
     def __init__(
-        self, db: sqlite3.Connection, triples: Iterable[Triple], prefixes: Mapping[str, str]
+        self,
+        db: sqlite3.Connection,
+        triples: Iterable[Triple],
+        prefixes: Mapping[str, str],
+        records: Iterable[tuple[str, str]] = (),
     ) -> None:
+        """``records`` has records' IRIs and kinds. The kind stands in where one has no type."""
         self._db = db
         self._short = cache(lambda term: shorten(text_of(term), prefixes))
         self.name = lru_cache(maxsize=20_000)(self._find_name)
@@ -42,10 +47,12 @@ class Entities:
             """CREATE TABLE triples (
                 subject TEXT, predicate TEXT, object TEXT, PRIMARY KEY (subject, predicate, object)
             ) WITHOUT ROWID;
+            CREATE TABLE records (subject TEXT PRIMARY KEY, kind TEXT) WITHOUT ROWID;
             CREATE TABLE members (
                 type TEXT, subject TEXT, PRIMARY KEY (type, subject)) WITHOUT ROWID"""
         )
         db.executemany("INSERT OR IGNORE INTO triples VALUES (?, ?, ?)", triples)
+        db.executemany("INSERT OR IGNORE INTO records VALUES ('<' || ? || '>', ?)", records)
         db.executemany("INSERT OR IGNORE INTO members VALUES (?, ?)", self._members())
 
     def types(self) -> dict[str, int]:
@@ -79,17 +86,16 @@ class Entities:
             "CREATE TABLE nested AS SELECT DISTINCT object FROM triples WHERE object >= '_'"
         )
         rows = self._db.execute(
-            "SELECT subject, CASE predicate WHEN ? THEN object END FROM triples "
-            "WHERE subject < '_' OR subject NOT IN nested",
+            "SELECT subject, kind, CASE predicate WHEN ? THEN object END FROM triples "
+            "LEFT JOIN records USING (subject) WHERE subject < '_' OR subject NOT IN nested",
             (TYPE,),
         )
-        for subject, said in groupby(rows, lambda row: row[0]):
-            types = [kind for _, kind in said if kind]
+        for (subject, record), said in groupby(rows, lambda row: row[:2]):
+            types = [kind for _, _, kind in said if kind]
             # A WordNet class is as a rule the mapped twin of the entity's own type.
             own = [kind for kind in types if not is_synset(kind)] or types
-            yield from (
-                (name, subject) for name in ("", *(map(self._short, own) if own else [UNTYPED]))
-            )
+            names = map(self._short, own) if own else [record or UNTYPED]
+            yield from ((name, subject) for name in ("", *names))
 
     def _values(self, subject: str, seen: set[str], depth: int) -> Values:
         values: Values = {}

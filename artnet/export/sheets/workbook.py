@@ -1,15 +1,18 @@
 """Tables as an Excel workbook. What passes one of Excel's limits goes on in the next place."""
 
+import io
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from itertools import count, islice
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from artnet.errors import ArtNetError
 from artnet.export.sheets.table import Cell, Table
 from artnet.text import printable
 
@@ -18,6 +21,7 @@ COLUMNS = 16_384
 CELL = 32_767
 """In UTF-16, where some characters count twice."""
 
+_R = TypeVar("_R")
 _NAME = 31
 _NOT_IN_NAME = re.compile(r"[][:*?/\\'\ud800-\udfff\ufffd-\U0010ffff]")
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
@@ -29,17 +33,69 @@ Column = tuple[str, int]
 def write_workbook(file: BinaryIO, tables: Iterable[Table]) -> list[str]:
     """Write a sheet for each table, and return a note on each that had to be divided."""
     notes = []
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         options = {"constant_memory": True, "use_zip64": True, "tmpdir": folder}
-        book = xlsxwriter.Workbook(file, options)
+        output = _Output(file)
+        book = xlsxwriter.Workbook(output, options)
         book.set_properties({"created": datetime(2000, 1, 1)})  # The same graph, the same bytes.
-        for table in tables:
-            notes += _add(book, table)
         try:
+            for table in tables:
+                notes += _add(book, table)
             book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
+        except (FileCreateError, OSError) as error:
+            if output.error:
+                raise output.error from None
+            cause = error.args[0] if isinstance(error, FileCreateError) else error
+            raise ArtNetError(
+                f"A temporary file cannot be written: {cause.strerror}. Make room, or set TMPDIR."
+            ) from None
+        finally:
+            output.detach()
+            for sheet in book.worksheets():
+                with suppress(OSError):  # Or it would fail again, aloud, when it is collected.
+                    sheet.row_data_fh.close()
     return notes
+
+
+class _Sink(io.BytesIO):
+    """Takes any write at any place, and keeps nothing."""
+
+    def write(self, data: Any) -> int:
+        self.seek(len(data), io.SEEK_CUR)
+        return len(data)
+
+
+class _Output:
+    """The workbook's file. XlsxWriter leaves its ZIP archive open after an error, and that archive
+    writes once more when it is collected. By then this has let go of the file."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.error: OSError | None = None
+
+    def detach(self) -> None:
+        self._file = _Sink()
+
+    def write(self, data: bytes) -> int:
+        return self._noting(self._file.write, data)
+
+    def flush(self) -> None:
+        self._noting(self._file.flush)
+
+    def tell(self) -> int:
+        return self._file.tell()
+
+    def seek(self, offset: int) -> int:
+        if not self._file.seekable():
+            raise io.UnsupportedOperation
+        return self._noting(self._file.seek, offset)
+
+    def _noting(self, call: Callable[..., _R], *args: object) -> _R:
+        try:
+            return call(*args)
+        except OSError as error:
+            self.error = self.error or error
+            raise
 
 
 def _add(book: Any, table: Table) -> list[str]:
