@@ -108,11 +108,11 @@ class SearchIndex:
     def _follow(self, deadline: float | None) -> bool:
         goal = self._store.graph.revision()
         with self._file.opened() as db:
-            done, graph = following.progress(db), self._store.graph
-            if done.aliases > goal:
+            so_far, graph = following.progress(db), self._store.graph
+            if so_far.aliases > goal:
                 raise UnusableError("The store has gone back, as to a copy of itself.")
-            erased = done.aliases < max(graph.erasures(), default=0)
-            if done.aliases and (erased or (done.reached or done.aliases) < graph.horizon()):
+            erased = so_far.aliases < max(graph.erasures(), default=0)
+            if so_far.aliases and (erased or (so_far.reached or so_far.aliases) < graph.horizon()):
                 raise UnusableError("The store no longer has every change since.")
             while True:
                 db.execute("BEGIN IMMEDIATE")

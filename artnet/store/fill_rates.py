@@ -97,11 +97,8 @@ class FillRates(Section):
             "SELECT origin, kind, record, field, readings, fills, misses, losses "
             "FROM field_statistics JOIN hosts ON hosts.id = host"
         )
-        dry = {
-            name
-            for origin, kind, record, field, *run in statistics
-            if (name := _name(origin, kind, record, field)) and _dried_up(pages_filled[name], *run)
-        }
+        runs = ((_name(*row[:4]), row[4:]) for row in statistics)
+        dry = {name for name, run in runs if name and _dried_up(pages_filled[name], *run)}
         return [
             FieldShare(*name[:3], filled[name], total[name], name in dry, name.record)
             for name in sorted(total, key=lambda name: (name.origin, name.kind, name.record))
