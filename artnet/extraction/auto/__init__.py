@@ -4,9 +4,33 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from artnet.drops import Drop
+from artnet.extraction.auto.context import Context
+from artnet.extraction.auto.dialect.agents import name_agents, share_agents
+from artnet.extraction.auto.dialect.markup import (
+    ARTICLES,
+    add_summary,
+    adopt_main_item,
+    read_markup,
+)
+from artnet.extraction.auto.dialect.offers import lift_prices
+from artnet.extraction.auto.dialect.sequences import number_members, unroll_lists
+from artnet.extraction.auto.dialect.values import Dialect
+from artnet.extraction.auto.draft import Draft
+from artnet.extraction.auto.evidence.layout import Layout
+from artnet.extraction.auto.evidence.titles import Titles
+from artnet.extraction.auto.kinds import LISTINGS, classify
 from artnet.extraction.auto.methods import Method
-from artnet.extraction.embedded import read_embedded
+from artnet.extraction.auto.readers.bylines import read_authors
+from artnet.extraction.auto.readers.labelled_facts import read_labelled_facts
+from artnet.extraction.auto.readers.listings import read_listing
+from artnet.extraction.auto.readers.main_text import read_body, read_main_text
+from artnet.extraction.auto.readers.naming import read_headline, read_name
+from artnet.extraction.auto.readers.products import is_for_sale, read_product
+from artnet.extraction.auto.readers.publication import read_publication_date
+from artnet.extraction.auto.readers.recipes import add_total_time, read_recipe
+from artnet.extraction.auto.readers.works import read_work
 from artnet.rdf.terms import Fact, Iri
+from artnet.rdf.vocabulary import RDF, SCHEMA
 from artnet.web.page import Page
 
 VERSION = 1
@@ -19,7 +43,7 @@ class Findings(NamedTuple):
     facts: dict[Fact, Method]
     """Each fact, with how it was found."""
     records: list[Iri]
-    """The entities that a listing describes besides itself. Their facts are provisional."""
+    """The entities that a listing describes besides itself."""
 
 
 def read_auto(
@@ -34,7 +58,65 @@ def read_auto(
     ``known`` holds the facts from the network file. They win: the subject gets no other value for
     their predicates, and a type among them settles what kind of page this is.
     """
-    taken = {fact.predicate for fact in known if fact.subject == subject}
-    facts = read_embedded(page, subject, syntaxes, drops)
-    kept = (f for f in facts if f.subject != subject or f.predicate not in taken)
-    return Findings(dict.fromkeys(kept, Method.META), [])
+    draft = read_markup(page, subject, syntaxes, drops)
+    layout = Layout(page)
+    titles = _titles(layout, draft)
+    if titles.heading:
+        layout.centre_on(titles.heading)
+    roots = draft.roots()
+    adopt_main_item(draft, [titles.shown, *titles.declared])
+    add_summary(draft)
+    own = [fact for fact in known if fact.subject == subject]
+    types = {fact.value: Method.META for fact in own if fact.predicate == RDF.type}
+    draft.put(subject, RDF.type, draft.values(subject, RDF.type) | types)
+
+    context = Context(layout, titles, draft, Dialect(draft, page, drops))
+    unroll_lists(draft)
+    context.dialect.apply()
+    number_members(draft)
+    lift_prices(draft)
+    name_agents(draft, layout)
+    records = _read_visible_page(context)
+    name_agents(draft, layout)
+
+    for fact in own:
+        if fact.predicate != RDF.type:
+            draft.take(subject, fact.predicate)
+    share_agents(draft, page.url)
+    given = set(own)
+    facts = {fact: method for fact, method in draft.facts(roots) if fact not in given}
+    return Findings(facts, records)
+
+
+def _titles(layout: Layout, draft: Draft) -> Titles:
+    stated = [draft.text(draft.subject, each) for each in (SCHEMA.headline, SCHEMA.name)]
+    sites = [node for node in draft.nodes if "WebSite" in draft.classes(node)]
+    if not draft.classes(draft.subject) & {"Book", "Movie"}:
+        sites += draft.linked(draft.subject, SCHEMA.publisher)
+    return Titles(layout, stated, [draft.text(node, SCHEMA.name) for node in sites])
+
+
+def _read_visible_page(context: Context) -> list[Iri]:
+    """Add what the markup leaves out, and return a listing's records."""
+    entries = classify(context)
+    classes = context.draft.classes(context.subject)
+    read_name(context)
+    if classes & LISTINGS:
+        return read_listing(context, entries)
+    if classes & ARTICLES:
+        read_headline(context)
+        read_authors(context)
+        read_publication_date(context)
+        read_body(context)
+    if "Recipe" in classes:
+        read_recipe(context)
+        read_labelled_facts(context)
+        add_total_time(context)
+    elif not classes & ARTICLES:
+        if "Product" in classes or ("Book" in classes and is_for_sale(context)):
+            read_product(context)
+        read_labelled_facts(context)
+        if classes & {"Movie", "Book", "CreativeWorkSeries", "Episode"}:
+            read_work(context)
+        read_main_text(context)
+    return []

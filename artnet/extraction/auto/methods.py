@@ -24,3 +24,6 @@ class Method(StrEnum):
     LISTING = "guessed:listing"
     """One of a run of like elements."""
     URL = "guessed:url"
+    """A date or a product's number in the page's address."""
+    SUM = "guessed:sum"
+    """A recipe's total time, added up from its parts."""

@@ -1,0 +1,1 @@
+"""Embedded data, rewritten into one form by schema.org's own definitions."""

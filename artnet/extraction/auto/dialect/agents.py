@@ -1,0 +1,110 @@
+"""Authors, brands, publishers and other people as nodes with one name each."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote, urlsplit
+
+from artnet.extraction.auto.dialect.names import is_organization, is_personal_name, split_names
+from artnet.extraction.auto.dialect.schema import local, ranges
+from artnet.extraction.auto.draft import Draft, Values
+from artnet.extraction.auto.evidence.layout import Layout
+from artnet.extraction.auto.methods import Method
+from artnet.rdf.terms import Blank, Iri, Literal, Node, Term
+from artnet.rdf.vocabulary import RDF, SCHEMA
+
+_AGENTS = frozenset({"Person", "Organization", "Brand"})
+_FIRMS = {"brand": "Brand", "publisher": "Organization", "manufacturer": "Organization"}
+_SHARED = frozenset({"author", "creator", "hiringOrganization", *_FIRMS})
+_FROM_READERS = frozenset({"Comment", "Review", "Rating"})
+
+
+def name_agents(draft: Draft, layout: Layout) -> None:
+    """Make each person or firm in the draft a typed node, and two people two nodes."""
+    for node, predicate, values in _mentions(draft):
+        named: Values = {}
+        for value, method in values.items():
+            agents = _agents(draft, layout, local(predicate), value, method)
+            named |= dict.fromkeys(agents, method)
+        draft.put(node, predicate, named)
+
+
+def share_agents(draft: Draft, url: str) -> None:
+    """Give an author, brand or publisher the same IRI on every page of a site.
+
+    The IRI comes from the name, which is all that every page gives. Readers who comment are left
+    alone, since two of them called John are two people.
+    """
+    scheme, host, *_ = urlsplit(url)
+    names: dict[Node, Node] = {}
+    for node, predicate, values in _mentions(draft) if scheme in ("http", "https") else ():
+        if node != draft.subject and draft.classes(node) & _FROM_READERS:
+            continue
+        for agent, method in values.items():
+            slug = "-".join(re.findall(r"[^\s.,]+", draft.text(agent, SCHEMA.name).casefold()))
+            if isinstance(agent, Literal) or agent == draft.subject or not 0 < len(slug) < 200:
+                continue
+            if local(predicate) in _SHARED:
+                names[agent] = Iri(f"{scheme}://{host}/#agent/{quote(slug, errors='replace')}")
+                if isinstance(agent, Iri):
+                    draft.add(agent, SCHEMA.sameAs, agent, method)
+            elif isinstance(agent, Blank) and len(pages := draft.linked(agent, SCHEMA.url)) == 1:
+                # A cast has namesakes, so an actor is known by their own page.
+                own = urlsplit(pages[0])
+                if own.netloc == host and own[2:4] != ("/", "") and pages[0] != draft.subject:
+                    names.setdefault(agent, pages[0])
+    former = {new: old for old, new in names.items() if isinstance(old, Iri)}
+    draft.rename(names)
+    for new, old in former.items():
+        same = draft.take(new, SCHEMA.sameAs)
+        draft.put(new, SCHEMA.sameAs, {old if v == new else v: m for v, m in same.items()})
+
+
+def _mentions(draft: Draft) -> list[tuple[Node, Iri, Values]]:
+    return [
+        (node, predicate, values)
+        for node, properties in draft.nodes.items()
+        for predicate, values in properties.items()
+        if (expected := ranges(local(predicate))) & _AGENTS and "Text" not in expected
+    ]
+
+
+def _agents(draft: Draft, layout: Layout, role: str, value: Term, method: Method) -> Iterator[Term]:
+    if isinstance(value, Literal) or value == draft.subject:
+        yield value
+        return
+    parts = (draft.text(value, SCHEMA.givenName), draft.text(value, SCHEMA.familyName))
+    text = draft.text(value, SCHEMA.name, SCHEMA.legalName) or " ".join(parts).strip()
+    if not text and isinstance(value, Iri) and role in _SHARED:
+        text = _link_text(layout, value)
+    if not text:
+        yield value
+        return
+    is_firm = role in _FIRMS or "Person" not in ranges(role)
+    is_firm = is_firm or bool(draft.classes(value) & {"Organization", "Brand"})
+    names = [re.sub(r"(?i)^by:? +(?=.)", "", text)] if is_firm and role != "brand" else [text]
+    names = names if is_firm else split_names(text)
+    for name in names:
+        node = value if len(names) == 1 else draft.new_node(None, method)
+        # A name is the same in every language, and pages in two must not give it twice.
+        draft.put(node, SCHEMA.name, {Literal(name): method})
+        if not draft.classes(node) - {"Thing"} and (kind := _class_of(role, name)):
+            draft.put(node, RDF.type, {SCHEMA[kind]: method})
+        yield node
+
+
+def _class_of(role: str, name: str) -> str | None:
+    expected = ranges(role)
+    if role in _FIRMS or len(expected) == 1:
+        return _FIRMS.get(role) or next(iter(expected))
+    if is_organization(name) and "Organization" in expected:
+        return "Organization"
+    return "Person" if is_personal_name(name) and "Person" in expected else None
+
+
+def _link_text(layout: Layout, url: str) -> str:
+    """Return the name in ``<a itemprop="author" href=...>``, of which microdata keeps the URL."""
+    for box in layout.boxes:
+        is_marked = box.link is box and (box.element.get("itemprop") or box.element.get("property"))
+        if is_marked and layout.page.resolve(box.element.get("href", "")) == url:
+            return layout.text(box)
+    return ""

@@ -1,0 +1,1 @@
+"""What a page shows, and keeps for its scripts. Nothing here makes a statement."""

@@ -1,0 +1,123 @@
+"""A product's price, currency and brand, and whether a page is a product's."""
+
+import re
+from collections.abc import Container, Iterator
+
+from artnet.extraction.auto.context import Context
+from artnet.extraction.auto.evidence import hints as h
+from artnet.extraction.auto.methods import Method
+from artnet.extraction.auto.readers.skus import read_sku
+from artnet.rdf.terms import Literal, Node
+from artnet.rdf.vocabulary import SCHEMA, XSD
+
+_BUY = re.compile(
+    r"add to (?:shopping )?(?:cart|bag|basket|trolley)|buy (?:it )?now|place bid|jetzt kaufen"
+    r"|in den (?:warenkorb|einkaufswagen)|ajouter au panier|acheter|a la cesta|al carrito|comprar"
+    r"|al carrello|acquista|ao carrinho|in winkel(?:wagen|mand)|do koszyka|kup teraz|do košík[ua]"
+    r"|koupit|i varukorg|læg i kurv|i handlekurv|ostoskoriin|kosárba|în coș|sepete ekle"
+    r"|в корзину|купит[ьи]|購物車|购物车|カートに入れる|장바구니",
+    re.IGNORECASE,
+)
+_FREE = re.compile(r"(?i)free|gratis|kostenlos|gratuit|zdarma")
+_PRICE_KEYS = ("saleprice", "currentprice", "finalprice", "sellingprice", "price", "prices")
+_AMOUNT_KEYS = ("current", "now", "sale", "value", "amount", "price", "formatted")
+
+
+def stated_price(context: Context) -> str:
+    """Return the price in the page's ``<meta>`` elements."""
+    names = ("product:sale_price:amount", "product:price:amount", "og:price:amount")
+    return context.layout.meta(*names, "og:product:price:amount", "product:price", "og:price")
+
+
+def script_price(context: Context) -> str:
+    """Return the price that the page's scripts have for its main item."""
+    return context.script.text(*_PRICE_KEYS, inner=_AMOUNT_KEYS)
+
+
+def is_for_sale(context: Context, outside: Container[int] = ()) -> bool:
+    """Return whether the page shows a price under its title, and a way to buy or a product code."""
+    layout, top = context.layout, context.top
+    if not (price := context.price) or price.line.index in outside:
+        return False
+    near = range(top - 5, price.line.index + 60)
+    controls = [box for box in layout.controls if box.first in near and not box.zone & h.FURNITURE]
+    texts = [f"{box.element.get('value', '')} {box.element.text_content()}" for box in controls]
+    texts += [line.text for line in layout.lines[top : near.stop] if line.size < 40]
+    buttons = sum(bool(_BUY.search(text)) for text in texts)
+    named = sum(box.hints & h.CART > 0 for box in (*controls, *layout.boxes) if box.first in near)
+    signs = bool(buttons or named) + ("sku" in context.labelled) + (price.score(top) > 1.5)
+    return signs >= 2 or (bool(signs) and sum(line.size for line in context.body) < 1500)
+
+
+def read_product(context: Context) -> None:
+    """Fill in what a product's markup leaves out."""
+    draft = context.draft
+    offers = draft.linked(context.subject, SCHEMA.offers)
+    for offer in [each for each in offers if _has_price(context, each)] or _add_price(context):
+        if not draft.values(offer, SCHEMA.priceCurrency):
+            amount = draft.text(offer, SCHEMA.price, SCHEMA.lowPrice)
+            for text, method in _currencies(context, amount):
+                if context.dialect.state(offer, SCHEMA.priceCurrency, text, method):
+                    break
+        if not draft.values(offer, SCHEMA.availability):
+            text = context.layout.meta("product:availability", "og:availability")
+            context.dialect.state(offer, SCHEMA.availability, text, Method.OPENGRAPH)
+    read_sku(context)
+    _read_brand(context)
+
+
+def _read_brand(context: Context) -> None:
+    layout = context.layout
+    context.fill(SCHEMA.brand, layout.meta("product:brand", "og:brand"), Method.OPENGRAPH)
+    if context.own(SCHEMA.brand) or "brand" in context.labelled:
+        return
+    context.fill(SCHEMA.brand, context.script.text("brand", "brandname", "vendor"), Method.SCRIPT)
+    for box in layout.hinted(h.BRAND):
+        is_near = abs(box.first - context.top) < 4 and 0 < layout.length(box) < 30
+        if is_near and not box.zone & h.SITE_NAME and not context.titles.is_site(layout.text(box)):
+            context.fill(SCHEMA.brand, layout.text(box).removeprefix("by "), Method.LAYOUT)
+
+
+def _has_price(context: Context, offer: Node) -> bool:
+    values = (v for p in (SCHEMA.price, SCHEMA.lowPrice) for v in context.draft.values(offer, p))
+    return any(
+        isinstance(v, Literal) and v.datatype == XSD.decimal and v.text != "0" for v in values
+    )
+
+
+def _add_price(context: Context) -> list[Node]:
+    """Give the product the price that its markup lacks, and return the offer that has it."""
+    draft = context.draft
+    offers = draft.linked(context.subject, SCHEMA.offers)
+    # Shops write 0 where there is no price, so only the page can say that a thing is free.
+    is_zero = any(draft.text(offer, SCHEMA.price) == "0" for offer in offers)
+    lines = context.layout.lines[context.top : context.top + 30]
+    if is_zero and any(_FREE.fullmatch(line.text) for line in lines):
+        return offers
+    for value, method in _prices(context):
+        offer = offers[0] if len(offers) == 1 else draft.new_node("Offer", method)
+        former = draft.take(offer, SCHEMA.price)
+        is_price = re.search("[1-9]", value.text)
+        if is_price and context.dialect.state(offer, SCHEMA.price, value, method):
+            draft.add(context.subject, SCHEMA.offers, offer, method)
+            return [offer]
+        draft.put(offer, SCHEMA.price, former)
+    return []
+
+
+def _prices(context: Context) -> Iterator[tuple[Literal, Method]]:
+    yield Literal(stated_price(context)), Method.OPENGRAPH
+    if context.price:
+        yield Literal(context.price.amount, XSD.decimal), Method.LAYOUT
+    yield Literal(script_price(context)), Method.SCRIPT
+
+
+def _currencies(context: Context, amount: str) -> Iterator[tuple[str, Method]]:
+    yield context.layout.meta("product:price:currency", "og:price:currency"), Method.OPENGRAPH
+    for price in context.prices:
+        if price.amount == amount and price.currency:
+            yield price.currency, Method.LAYOUT
+    keys = ("currency", "currencycode", "pricecurrency")
+    for text in (context.script.text(*keys), context.script.text(*_PRICE_KEYS, inner=keys)):
+        if re.fullmatch("[A-Za-z]{3}", text):
+            yield text, Method.SCRIPT
