@@ -3,7 +3,7 @@
 import json
 import re
 import socket
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -12,11 +12,17 @@ from artnet.errors import ArtNetError, InputError
 from artnet.semantics.topic import Topic
 from artnet.text import squeeze
 from artnet.web.addresses import is_public
-from artnet.web.fetching import load_page
+from artnet.web.fetching import StatusError, load_page
+from artnet.web.mediawiki import require_contact
 from artnet.web.urls import normalise
 
 MOST = 10
 _QUERY_WORDS = 3
+_SEARXNG_ADVICE = {
+    403: "does not give JSON. Add json to search.formats in its settings.yml",
+    429: "answered 429: its limiter allows few JSON requests. Add your address to pass_ip in its "
+    "limiter.toml",
+}
 
 
 def query_for(topic: Topic) -> str:
@@ -28,10 +34,13 @@ def query_for(topic: Topic) -> str:
     return " ".join(best[: 1 if topic.own_ontology else _QUERY_WORDS])
 
 
+class _NotJsonError(ArtNetError):
+    """An address answered, but is no API."""
+
+
 def search_mediawiki(site: str, query: str, user_agent: str) -> list[str]:
-    """Return the best articles of the wiki at ``site``: its address, or that of its api.php."""
-    base = _checked(site).partition("?")[0].partition("/wiki/")[0].removesuffix("/index.php")
-    base = base.rstrip("/")
+    """Return the best articles of a wiki, given by the address of any page or of its api.php."""
+    require_contact(_checked(site), user_agent)
     parameters = {
         "action": "query",
         "generator": "search",
@@ -41,20 +50,14 @@ def search_mediawiki(site: str, query: str, user_agent: str) -> list[str]:
         "inprop": "url",
         "format": "json",
     }
-    if base.endswith(".php"):
-        answer = _ask(base, parameters, user_agent)
-    else:
-        try:
-            answer = _ask(f"{base}/w/api.php", parameters, user_agent)
-        except ArtNetError:
-            answer = _ask(f"{base}/api.php", parameters, user_agent)
-    if isinstance(error := answer.get("error"), dict):
+    # A stock wiki searches either titles or text. One with CirrusSearch refuses the first, and
+    # looks at both in the second.
+    api, by_title = _find_api(site, {**parameters, "gsrwhat": "title"}, user_agent)
+    by_text = _ask(api, {**parameters, "gsrwhat": "text"}, user_agent)
+    urls = [*_articles(by_title), *_articles(by_text)]
+    if not urls and isinstance(error := by_text.get("error"), dict):
         raise ArtNetError(f"{site} refuses the search: {error.get('info', error.get('code'))}")
-    found = answer.get("query")
-    pages = _records(found.get("pages") if isinstance(found, dict) else None)
-    # A generator lists pages by id. Their rank is the index.
-    pages.sort(key=lambda page: index if isinstance(index := page.get("index"), int) else MOST)
-    return _usable((page.get("fullurl") for page in pages), site, query)
+    return _usable(urls, site, query)
 
 
 def search_searxng(instance: str, query: str, user_agent: str) -> list[str]:
@@ -62,16 +65,63 @@ def search_searxng(instance: str, query: str, user_agent: str) -> list[str]:
     base = _checked(instance).partition("?")[0].rstrip("/").removesuffix("/search")
     try:
         answer = _ask(f"{base}/search", {"q": query, "format": "json"}, user_agent)
-    except ArtNetError as error:
-        if "answered 403" not in str(error):
-            raise
+    except StatusError as error:
+        if advice := _SEARXNG_ADVICE.get(error.response.status):
+            raise ArtNetError(f"{instance} {advice}, or name another instance.") from error
+        raise
+    urls = [result.get("url") for result in _records(answer.get("results"))]
+    if not urls and isinstance(silent := answer.get("unresponsive_engines"), list) and silent:
+        engines = (": ".join(map(str, e)) if isinstance(e, list) else str(e) for e in silent[:5])
         raise ArtNetError(
-            f"{instance} does not give JSON. Add json to search.formats in its settings.yml, "
-            "or name another instance."
-        ) from error
-    return _usable(
-        (result.get("url") for result in _records(answer.get("results"))), instance, query
-    )
+            f"{instance} got no answer from its search engines ({'; '.join(engines)}). "
+            "Try again later, or name another instance."
+        )
+    return _usable(urls, instance, query)
+
+
+def _find_api(site: str, parameters: dict[str, Any], agent: str) -> tuple[str, dict[str, Any]]:
+    """Return the first of a wiki's possible API addresses that answers, and its answer."""
+    errors: list[ArtNetError] = []
+    for api in _api_candidates(site, agent):
+        try:
+            return api, _ask(api, parameters, agent)
+        except StatusError as error:
+            if error.response.is_passing and error.response.status != 500:
+                raise
+            errors.insert(len(errors) if error.response.status == 404 else 0, error)
+        except _NotJsonError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _api_candidates(site: str, user_agent: str) -> Iterator[str]:
+    address = site.partition("#")[0].partition("?")[0].rstrip("/")
+    if address.endswith("/api.php"):
+        yield address
+        return
+    if "/index.php" in address:
+        guesses = [f"{address.partition('/index.php')[0]}/api.php"]
+    else:
+        base = address.partition("/wiki/")[0]
+        guesses = [f"{base}/w/api.php", f"{base}/api.php"]
+    yield from guesses
+    try:
+        page = load_page(site, user_agent=user_agent)
+    except ArtNetError:
+        return
+    # Every page of a wiki names its API, wherever that has been put.
+    named = page.resolve(page.css("link[rel=EditURI]::attr(href)").get("")) or ""
+    api = named.partition("?")[0]
+    if api.endswith("/api.php") and api not in guesses and _may_be_seed(api, site):
+        yield api
+
+
+def _articles(answer: dict[str, Any]) -> list[object]:
+    found = answer.get("query")
+    pages = _records(found.get("pages") if isinstance(found, dict) else None)
+    # A generator lists pages by id. Their rank is the index.
+    pages.sort(key=lambda page: index if isinstance(index := page.get("index"), int) else MOST)
+    return [page.get("fullurl") for page in pages]
 
 
 def _checked(service: str) -> str:
@@ -81,13 +131,15 @@ def _checked(service: str) -> str:
 
 
 def _ask(endpoint: str, parameters: dict[str, Any], user_agent: str) -> dict[str, Any]:
-    page = load_page(f"{endpoint}?{urlencode(parameters)}", user_agent=user_agent)
+    # SearXNG's limiter refuses a request that names no language.
+    headers = {"accept-language": "en, *;q=0.5"}
+    page = load_page(f"{endpoint}?{urlencode(parameters)}", user_agent=user_agent, headers=headers)
     try:
         answer = json.loads(page.body)
     except (ValueError, RecursionError):
         answer = None
     if not isinstance(answer, dict):
-        raise ArtNetError(f"{endpoint} did not answer in JSON. Is that the service's address?")
+        raise _NotJsonError(f"{endpoint} did not answer in JSON. Is that the service's address?")
     return answer
 
 

@@ -96,3 +96,23 @@ def test_searxng_gives_only_usable_results(serve):
 def test_a_failed_search_says_why(serve, search, reply, message):
     with pytest.raises(ArtNetError, match=message):
         search(serve(default=reply).url, "owls", "Me")
+
+
+def test_a_busy_wiki_is_not_reported_as_missing(serve):
+    wiki = serve(default=lambda hit: Reply("", 429 if hit.path.startswith("/w/") else 404))
+    with pytest.raises(ArtNetError, match=r"/w/api\.php.*answered 429"):
+        search_mediawiki(wiki.url, "owls", "Me")
+    assert len(wiki.log) == 1
+
+
+def test_a_wiki_with_short_urls_names_its_api(serve):
+    wiki = service(serve, "/mw/api.php", lambda at: {"query": {"pages": [{"fullurl": f"{at}/A"}]}})
+    wiki.pages["/Main_Page"] = '<link rel="EditURI" href="/mw/api.php?action=rsd">'
+    assert search_mediawiki(f"{wiki.url}Main_Page", "owls", "Me") == [f"{wiki.url}A"]
+
+
+def test_searxng_is_told_a_language_and_its_silent_engines_are_named(serve):
+    searx = service(serve, "/search", lambda _: {"unresponsive_engines": [["brave", "timeout"]]})
+    with pytest.raises(ArtNetError, match=r"no answer from its search engines \(brave: timeout"):
+        search_searxng(searx.url, "owls", "Me")
+    assert searx.log[0].headers["Accept-Language"]
