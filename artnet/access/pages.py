@@ -8,9 +8,10 @@ from artnet.access.browser import Chromium
 from artnet.access.gateway import Gateway
 from artnet.access.rendering import Renderer
 from artnet.errors import InputError
-from artnet.network.access import Render
+from artnet.network.access import Render, literal
 from artnet.network.host_entries import credentials
 from artnet.network.model import Network, whole_site
+from artnet.network.paging import post_for
 from artnet.network.router import Router
 from artnet.web.cookies import CookieJar
 from artnet.web.fetching import load_page
@@ -38,13 +39,16 @@ def fetch_page(
     async def visit(send: Send, first: HttpRequest) -> HttpResponse:
         router = Router(known)
         host = router.locate(first.url).host or whole_site(f"{split_origin(first.url)[0]}/")
-        host = replace(host, credentials=credentials(str(source)) or host.credentials)
+        host = replace(host, credentials=literal(credentials(str(source))) or host.credentials)
         if render:
             host = replace(host, render=host.render or Render())
         if host.language:
             language = {"accept-language": f"{host.language}, *;q=0.5"}
             first = replace(first, headers={**first.headers, **language})
         kind = router.locate(first.url).kind
+        if kind and (post := post_for(kind, first.url)):
+            headers = {**first.headers, "content-type": post.content_type}
+            first = replace(first, url=post.url, method="POST", body=post.body, headers=headers)
         drawing = (kind.render if kind else host.render) or (host.render if render else None)
         chromium, jar = Chromium() if drawing else None, CookieJar()
         # Other hosts are left out, so that their variables need not be set.

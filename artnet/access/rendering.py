@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from artnet.access.browser import CLOSING_TIME, Chromium
@@ -13,9 +13,6 @@ from artnet.web.messages import DownloadError, Failure, HttpResponse
 if TYPE_CHECKING:
     from artnet.access.tab import Tab
 
-Opener = Callable[["Tab"], Awaitable[None]]
-"""Gives a tab a page in a context of its own, and sends that to the tab's URL."""
-
 _TABS = 4
 _OPENING_TIME = 30.0
 _GRACE = 5.0
@@ -24,9 +21,8 @@ _GRACE = 5.0
 class Renderer:
     """Each page has a context of its own that is closed after it, so memory stays level."""
 
-    def __init__(self, chromium: Chromium, opener: Opener | None = None) -> None:
+    def __init__(self, chromium: Chromium) -> None:
         self._chromium = chromium
-        self._open = opener or self._open_directly
         self._tabs = asyncio.Semaphore(_TABS)
         self._launching = asyncio.Lock()
 
@@ -53,6 +49,9 @@ class Renderer:
             except Exception as error:  # Playwright's own errors, and a bare one for its driver.
                 cause = str(error).partition("\n")[0][:200]
                 raise DownloadError(Failure.BROWSER, f"the browser failed: {cause}") from None
+
+    async def close(self) -> None:
+        await self._chromium.close()
 
     async def _draw(
         self, tab: Tab, timeout: float, is_logged_out: Callable[[HttpResponse], bool]
@@ -85,7 +84,8 @@ class Renderer:
             except Exception:
                 return  # The browser is gone, and the context with it.
 
-    async def _open_directly(self, tab: Tab) -> None:
+    async def _open(self, tab: Tab) -> None:
+        """Give a tab a page in a context of its own, and send that to the tab's URL."""
         browser = await self._chromium.launch_browser()
         page = await (await browser.new_context(**tab.options)).new_page()
         await tab.attach(page)

@@ -1,13 +1,10 @@
 """Which values are secrets, who may read them, and masking those that a server repeats."""
 
-import html
-import json
 import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from urllib.parse import quote, quote_plus
 
 from artnet.errors import InputError
 from artnet.network.access import Template
@@ -78,9 +75,9 @@ class Secrets:
 
     def __init__(self, public: str = "") -> None:
         self._public = public
-        self._given: set[bytes] = set()
-        self._learnt: dict[str, set[bytes]] = {}
-        self._spellings: list[bytes] = []
+        self._given: dict[str, re.Pattern[bytes]] = {}
+        self._learnt: dict[str, re.Pattern[bytes]] = {}
+        self._patterns: list[re.Pattern[bytes]] = []
 
     def add(self, name: str, template: Template) -> None:
         """Note what is secret in a value of the network file."""
@@ -97,19 +94,19 @@ class Secrets:
         value = re.sub(r"(?i)^(?:bearer|basic|token) +", "", value)
         wordlike = len(value) < (10 if value.isalpha() or value.isdigit() else 6)
         if (not wordlike if named else _TOKEN.fullmatch(value)) and value not in self._public:
-            self._given |= _spellings(value)
+            self._given[value] = _pattern(value)
             self._update()
 
     def learn(self, value: str) -> None:
         """Note a session's key. Sites replace these all the time, so only the newest are kept."""
         if value not in self._learnt and _TOKEN.fullmatch(value) and "://" not in value:
-            self._learnt[value] = _spellings(value)
+            self._learnt[value] = _pattern(value)
             if len(self._learnt) > _LEARNT:
                 del self._learnt[next(iter(self._learnt))]
             self._update()
 
     def mask(self, response: HttpResponse) -> HttpResponse:
-        if not self._spellings:
+        if not self._patterns:
             return response
         headers = {
             name: self._masked(value.encode("latin-1")).decode("latin-1")
@@ -121,17 +118,27 @@ class Secrets:
         return self._masked(text.encode("utf-8", "replace")).decode("utf-8", "replace")
 
     def _masked(self, data: bytes) -> bytes:
-        for spelling in self._spellings:
-            data = data.replace(spelling, MASK.encode())
+        for pattern in self._patterns:
+            data = pattern.sub(MASK.encode(), data)
         return data
 
     def _update(self) -> None:
-        self._spellings = sorted(self._given.union(*self._learnt.values()), key=len, reverse=True)
+        known = self._given | self._learnt
+        self._patterns = [known[value] for value in sorted(known, key=len, reverse=True)]
 
 
-def _spellings(value: str) -> set[bytes]:
-    """Return a value as it may stand in HTML, JSON or a URL."""
-    data, escaped = value.encode("utf-8", "surrogateescape"), json.dumps(value)[1:-1]
-    texts = (quote(data, ""), quote_plus(data), escaped, escaped.replace("/", "\\/"))
-    markup = (html.escape(value), html.escape(value, quote=False))
-    return {data, *(text.encode("utf-8", "surrogateescape") for text in (*texts, *markup))}
+def _pattern(value: str) -> re.Pattern[bytes]:
+    """Match a value however its signs are escaped for HTML, JSON or a URL."""
+    return re.compile(b"".join(map(_character, value)))
+
+
+def _character(sign: str) -> bytes:
+    data, code = sign.encode("utf-8", "surrogateescape"), ord(sign)
+    if data.isalnum():
+        return data
+    escapes = [
+        b"".join(b"%%(?:25)?%02x" % byte for byte in data),
+        rb"&#0*%d;|&#x0*%x;|&[a-z]{2,6};|\\u%04x|\\x%02x" % (code, code, code, code),
+        rb"\\?" + re.escape(data) + (rb"|\+" if sign == " " else b""),
+    ]
+    return b"(?i:%s)" % b"|".join(escapes)

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from artnet.access.cookie_files import read_cookies
 from artnet.access.secrets import SECRET_NAME, Secrets, templates
-from artnet.access.signs import LogoutLinks
+from artnet.access.signs import LogoutLinks, login_url
 from artnet.errors import InputError, RefusedError
 from artnet.network.access import Template
 from artnet.network.model import Host
@@ -77,6 +77,22 @@ class Session:
         return replace(response, headers=headers)
 
 
+def check_host(host: Host) -> dict[str, str]:
+    """Raise InputError for a wrong header, cookie file or proxy. Return the host's headers."""
+    read_cookies(host.cookies, host.base_url)
+    if host.proxy:
+        _proxy(host.proxy, Secrets())
+    if host.login:
+        login_url(host)
+    return _headers(host, Secrets())
+
+
+def basic_login(host: Host) -> str:
+    """Return the Authorization header for the user and password in a host's ``base_url``."""
+    user, password = (Template(text, host.base_url).expand() for text in host.credentials or ())
+    return basic_auth(user, password)
+
+
 def renders(host: Host) -> bool:
     """Tell whether any of a host's pages go through the browser."""
     kinds = (*host.entities, *host.sources, *host.parts)
@@ -90,8 +106,7 @@ def _is_a_key(cookie: Cookie) -> bool:
 def _headers(host: Host, secrets: Secrets) -> dict[str, str]:
     headers = {}
     if host.credentials:
-        user, password = (Template(text, host.base_url).expand() for text in host.credentials)
-        headers["authorization"] = basic_auth(user, password)
+        headers["authorization"] = basic_login(host)
         secrets.add_value(headers["authorization"], named=True)
     for name, template in host.headers:
         value = template.expand().strip()

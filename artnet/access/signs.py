@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import islice
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from artnet.errors import RefusedError
+from artnet.errors import InputError, RefusedError
 from artnet.extraction.selecting import elements, texts
 from artnet.network.model import Host
 from artnet.text import fold
@@ -45,7 +45,7 @@ class LogoutLinks:
     def learn(self, page: Page) -> bool:
         """Remember a page's logout links, and tell whether it offers any way to log out."""
         offered = False
-        for element in page.tree.iter("a", "form", "button"):
+        for element in page.view.iter("a", "form", "button"):
             href = element.get("href") or element.get("action") or ""
             text = "" if element.tag == "form" else "".join(map(str, islice(element.itertext(), 9)))
             labels = (text, element.get("title", ""), element.get("aria-label", ""))
@@ -72,9 +72,7 @@ class SessionSigns:
     """Tells whether a host's response was made for a logged-in user."""
 
     def __init__(self, host: Host, logout_links: LogoutLinks) -> None:
-        self.login_url = (
-            bare(resolve(host.login.url.expand(), host.base_url)) if host.login else None
-        )
+        self.login_url = login_url(host)
         self.password_names: set[str] = set()
         """The password boxes of the login form, once that has been seen."""
         self._host = host
@@ -113,10 +111,21 @@ class SessionSigns:
             return Shown.OUT
         # Some sites show strangers a shorter page, whose only mark is the link to log in.
         if self._offers_logout and self.login_url:
-            targets = (page.resolve(link.get("href", "#")) for link in page.tree.iter("a"))
+            targets = (page.resolve(link.get("href", "#")) for link in page.view.iter("a"))
             if any(leads_to(target or "", self.login_url) for target in targets):
                 return Shown.OUT
         return Shown.NOTHING
+
+
+def login_url(host: Host) -> str | None:
+    """Return the absolute URL of a host's login page, if it has one."""
+    if host.login is None:
+        return None
+    try:
+        normalise(url := resolve(host.login.url.expand(), host.base_url))
+    except RefusedError:
+        raise InputError(f"{host.login.url.place}: 'url' is no http or https URL.") from None
+    return bare(url)
 
 
 def page_of(response: HttpResponse, host: Host | None) -> Page:
@@ -125,10 +134,10 @@ def page_of(response: HttpResponse, host: Host | None) -> Page:
     )
 
 
-def leads_to(url: str, login_url: str) -> bool:
+def leads_to(url: str, login_page: str) -> bool:
     """Tell whether a URL is the login page, with or without a note of where to return to."""
     try:
-        parts, login = urlsplit(url), urlsplit(login_url)
+        parts, login = urlsplit(url), urlsplit(login_page)
     except ValueError:
         return False
     if parts.netloc != login.netloc or parts.path.rstrip("/") != login.path.rstrip("/"):
@@ -141,7 +150,7 @@ def leads_to(url: str, login_url: str) -> bool:
 
 def password_fields(page: Page) -> Iterator[str]:
     """Yield the names of a page's password boxes."""
-    for box in page.tree.iter("input"):
+    for box in page.view.iter("input"):
         if box.get("type", "").lower() == "password":
             yield box.get("name", "")
 

@@ -45,6 +45,14 @@ class Template:
         return _VARIABLE.sub(value, self.text)
 
 
+def literal(credentials: tuple[str, str] | None) -> tuple[str, str] | None:
+    """Return a user and password in which nothing is a variable, as for a URL in an argument."""
+    if credentials is None:
+        return None
+    user, password = (_VARIABLE.sub(r"$\g<0>", text) for text in credentials)
+    return user, password
+
+
 Pairs = tuple[tuple[str, Template], ...]
 
 

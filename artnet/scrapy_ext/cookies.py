@@ -1,46 +1,68 @@
-"""Scrapy's cookie handling, loaded only once a crawl meets a cookie, and kept off the network."""
+"""Scrapy's cookie interface on ArtNet's jar, which is bounded and downloads no suffix list."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING, Self
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-if TYPE_CHECKING:
-    from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
+from artnet.web.cookies import CookieJar
+
+logger = logging.getLogger(__name__)
 
 
 class Cookies:
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._met = False
+    """Heeds ``Request.cookies``, and the meta keys ``cookiejar`` and ``dont_merge_cookies``."""
+
+    def __init__(self, *, debug: bool = False) -> None:
+        self._jars: defaultdict[object, CookieJar] = defaultdict(CookieJar)
+        self._debug = debug
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         if not crawler.settings.getbool("COOKIES_ENABLED"):
             raise NotConfigured
-        return cls(crawler)
+        return cls(debug=crawler.settings.getbool("COOKIES_DEBUG"))
 
     def process_request(self, request: Request) -> None:
-        self._met = self._met or bool(request.cookies) or b"Cookie" in request.headers
-        if self._met:
-            self._stock.process_request(request)
+        if request.meta.get("dont_merge_cookies"):
+            return
+        jar = self._jars[request.meta.get("cookiejar")]
+        if request.cookies:
+            jar.receive(request.url, "\n".join(_lines(request)), pinned=True)
+        request.headers.pop(b"Cookie", None)
+        if header := jar.header(request.url):
+            request.headers[b"Cookie"] = header.encode("latin-1")
+            if self._debug:
+                logger.debug("Sending cookies to %s: %s", request, header)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if b"Set-Cookie" in response.headers:
-            self._met = True
-            self._stock.process_response(request, response)
+        lines = response.headers.getlist(b"Set-Cookie")
+        if lines and not request.meta.get("dont_merge_cookies"):
+            header = b"\n".join(lines).decode("latin-1")
+            self._jars[request.meta.get("cookiejar")].receive(request.url, header)
+            if self._debug:
+                logger.debug("Received cookies from %s: %s", response, header)
         return response
 
-    @cached_property
-    def _stock(self) -> "CookiesMiddleware":
-        from scrapy.downloadermiddlewares import cookies
-        from tldextract import TLDExtract
 
-        # Left alone, it would download the public suffix list. The copy that it ships will do.
-        cookies._split_domain = TLDExtract(
-            cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True
-        )
-        return cookies.CookiesMiddleware.from_crawler(self._crawler)
+def _lines(request: Request) -> Iterator[str]:
+    """Spell a request's own cookies as Set-Cookie lines."""
+    given: Any = request.cookies
+    if isinstance(given, dict):
+        given = [{"name": name, "value": value} for name, value in given.items()]
+    for cookie in given:
+        if cookie.get("name") is None or cookie.get("value") is None:
+            logger.warning("A cookie of %s has no name or no value.", request)
+            continue
+        line = f"{_text(cookie['name'])}={_text(cookie['value'])}"
+        line += "".join(f"; {k}={_text(cookie[k])}" for k in ("path", "domain") if cookie.get(k))
+        yield line + "; Secure" * bool(cookie.get("secure", request.url.startswith("https:")))
+
+
+def _text(value: object) -> str:
+    return (value if isinstance(value, bytes) else str(value).encode()).decode("latin-1")

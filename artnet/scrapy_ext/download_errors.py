@@ -8,10 +8,15 @@ from OpenSSL import SSL
 from scrapy import Request, exceptions
 from service_identity import VerificationError
 
+from artnet.access.browser import BrowserError
+from artnet.access.login import LoginError
 from artnet.crawl.responses import ResponseHandler
+from artnet.crawl.run import Run
 from artnet.crawl.slots import ErrorKind
 from artnet.crawl.tasks import FetchTask
 from artnet.errors import RefusedError
+from artnet.web.mediawiki import ContactError
+from artnet.web.messages import HEADERS_TOO_LARGE, DownloadError, Failure
 
 _CAUSES: dict[type[BaseException], str] = {
     exceptions.CannotResolveHostError: "host name not found",
@@ -22,12 +27,28 @@ _CAUSES: dict[type[BaseException], str] = {
 }
 
 
-def handle_error(
+def handle_error(run: Run, task: FetchTask, request: Request, error: BaseException) -> None:
+    """Have a task retried, or raise RefusedError to end it."""
+    ours = error.__cause__ if isinstance(error.__cause__, DownloadError | RefusedError) else error
+    if isinstance(error, LoginError | BrowserError | ContactError):
+        run.dispatcher.stop(task.slot, str(error).rstrip("."))
+        run.dispatcher.queue(task, task.slot)
+    elif isinstance(ours, RefusedError):
+        if not (task.is_robots and ours.reason == HEADERS_TOO_LARGE):
+            raise ours
+        run.responses.retry(task, ErrorKind.BAD_RESPONSE, str(ours))
+    elif isinstance(ours, DownloadError) and ours.failure is not Failure.TIMED_OUT:
+        answered = ours.failure in (Failure.BROKEN, Failure.BROWSER)
+        kind = ErrorKind.BAD_RESPONSE if answered else ErrorKind.NO_RESPONSE
+        run.responses.retry(task, kind, str(ours))
+    else:
+        _handle_scrapys(run.responses, task, request, error)
+
+
+def _handle_scrapys(
     responses: ResponseHandler, task: FetchTask, request: Request, error: BaseException
 ) -> None:
-    """Have a task retried, or raise RefusedError to end it."""
-    if isinstance(error, RefusedError):
-        raise error
+    """Judge a time-out, or an error of a middleware or of the user's own download handler."""
     if isinstance(error, exceptions.DownloadCancelledError):
         raise RefusedError("too large", f"over {request.meta['download_maxsize']:,} bytes")
     if isinstance(error, exceptions.IgnoreRequest):

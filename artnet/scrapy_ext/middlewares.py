@@ -14,15 +14,19 @@ from zope.interface import implementer
 
 from artnet.errors import RefusedError
 from artnet.network.router import site_of
-from artnet.scrapy_ext.meta import NAMED, Component
+from artnet.scrapy_ext.meta import NAMED, Component, task_of
 from artnet.web.addresses import is_public
+from artnet.web.messages import PRIVATE
 from artnet.web.urls import split_origin
+
+PUBLIC_ONLY = "artnet_public_only"
+"""Has ArtNet's download handler check the address that it connects to."""
 
 
 class AddressGuard(Component):
     """Keeps a page from leading the crawler to a private address that the user did not name.
 
-    The name is looked up through Scrapy's cache, so the connection goes to the address checked.
+    For a user's own download handler, the name is also looked up here, through Scrapy's cache.
     """
 
     @cached_property
@@ -36,6 +40,7 @@ class AddressGuard(Component):
 
     async def process_request(self, request: Request) -> None:
         url = urlparse_cached(request)
+        request.meta[PUBLIC_ONLY] = False
         if request.meta.get(NAMED) == url.netloc or url.scheme == "data":
             return
         if url.scheme not in ("http", "https"):
@@ -43,13 +48,16 @@ class AddressGuard(Component):
         name = url.hostname or ""
         scope = self._run.extractor.network.scope
         if url.netloc.removeprefix("www.") not in self._named and name not in scope:
+            request.meta[PUBLIC_ONLY] = True
+            if (task := task_of(request)) and task.slot.host.proxy:
+                return
             addresses = await _addresses(name)
             # A second look-up could answer otherwise. A proxy, though, does its own.
             if not addresses and not request.meta.get("proxy"):
                 raise CannotResolveHostError(name)
             for address in addresses:
                 if not is_public(address):
-                    raise RefusedError("private address", f"{name} is at {address}")
+                    raise RefusedError(PRIVATE, f"{name} is at {address}")
 
 
 @implementer(IResolutionReceiver)

@@ -15,7 +15,7 @@ from artnet.crawl.slots import HostSlot
 from artnet.crawl.tasks import FetchTask, Purpose, Stage
 from artnet.errors import RefusedError
 from artnet.scrapy_ext.meta import TASK, Component, task_of
-from artnet.scrapy_ext.requests import RequestAdapter
+from artnet.scrapy_ext.requests import STATUS, RequestAdapter
 from artnet.scrapy_ext.scheduler import scheduler_of
 
 logger = logging.getLogger(__name__)
@@ -58,6 +58,7 @@ class PolitenessMiddleware(Component):
 
     def process_response(self, request: Request, response: Response) -> Response:
         task = self._ended(request)
+        request.meta[STATUS] = response.status
         if task and task.purpose in (Purpose.PAGE, Purpose.ROBOTS):
             # Scrapy has one limit for a body before and after decompression, which comes next.
             limits = self._run.extractor.network.limits

@@ -7,14 +7,18 @@ from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from twisted.internet import defer
 from twisted.python.failure import Failure
-from w3lib.http import basic_auth_header
 
 from artnet.crawl.results import SITEMAP
 from artnet.crawl.run import Run
 from artnet.crawl.tasks import FetchTask, Purpose
+from artnet.network.paging import Post, post_for
 from artnet.scrapy_ext.download_errors import handle_error
 from artnet.scrapy_ext.meta import SCRAPE, TASK, task_of
+from artnet.web.urls import split_origin
 
+STATUS = "artnet_status"
+"""The status that a request was answered with."""
+_POST = "artnet_post"
 _ROBOTS_TIME = 30.0
 
 
@@ -47,7 +51,17 @@ class RequestAdapter:
             "download_maxsize": limits.sitemap_size if task.kind is SITEMAP else limits.page_size,
         }
         headers = self._headers(task)
-        if (asked := task.template) is None:
+        if post := _post(task):
+            headers = {name: value for name, value in headers.items() if not name.startswith("If-")}
+            request = Request(
+                post.url,
+                method="POST",
+                body=post.body,
+                headers={**headers, "Content-Type": post.content_type},
+                meta={**meta, _POST: post},
+                errback=self.errback,
+            )
+        elif (asked := task.template) is None:
             request = Request(task.url, headers=headers, meta=meta, errback=self.errback)
         else:
             # The spider's headers and cookies were meant for the host that it named.
@@ -76,7 +90,7 @@ class RequestAdapter:
             return  # After a cancellation the crawl is stopping, and the page stays due.
         if task and error:
             with run.guarded(), run.responses.contained(task):
-                handle_error(run.responses, task, request, error)
+                handle_error(run, task, request, error)
 
     def _headers(self, task: FetchTask) -> dict[str, str]:
         slot, lease, kind, headers = task.slot, task.lease, task.kind, {}
@@ -87,6 +101,17 @@ class RequestAdapter:
             headers = {name: value for name, value in conditions.items() if value}
         if host.language:
             headers["Accept-Language"] = f"{host.language}, *;q=0.5"
-        if host.credentials and slot.may_log_in(task.url):
-            headers["Authorization"] = basic_auth_header(*host.credentials, "utf-8").decode()
         return headers
+
+
+def _post(task: FetchTask) -> Post | None:
+    """Return the POST that a task sends next. Most redirects turn one into a GET."""
+    if not task.hops:
+        return post_for(task.kind, task.url) if task.kind else None
+    post: Post | None = task.request.meta.get(_POST) if task.request else None
+    if post is None:
+        return None
+    status = task.request.meta.get(STATUS)
+    # The same path by https or at www is still the source, and a GET would not be understood.
+    respelt = status == 301 and split_origin(post.url)[1] == split_origin(task.url)[1]
+    return post._replace(url=task.url) if status not in (301, 302, 303) or respelt else None

@@ -21,6 +21,8 @@ _DEFAULTS = {
     "TELNETCONSOLE_ENABLED": False,
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
 }
+_HANDLERS = dict.fromkeys(("http", "https"), "artnet.scrapy_ext.download.DownloadHandler")
+_BASIC_AUTH = "artnet.scrapy_ext.access_check.BasicAuthMiddleware"
 _REPLACED = (
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
     "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware",
@@ -47,6 +49,7 @@ _COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "artnet.pipelines.RelevancePipeline": 250,
         "artnet.pipelines.TriplesPipeline": 900,
     },
+    "DOWNLOAD_HANDLERS": {**_HANDLERS},
     "FEED_EXPORTERS": {**FEED_EXPORTERS},
 }
 
@@ -62,6 +65,15 @@ def configure(settings: BaseSettings) -> None:
     leave_out(settings, "DOWNLOADER_MIDDLEWARES", *_REPLACED)
     for name, components in _COMPONENTS.items():
         _overrule(settings, name, {**components, **settings.getdict(name)})
+    if not has_own_handler(settings):
+        name = "DOWNLOADER_MIDDLEWARES"
+        _overrule(settings, name, {_BASIC_AUTH: 2010, **settings.getdict(name)})
+
+
+def has_own_handler(settings: BaseSettings) -> bool:
+    """Tell whether ArtNet's download handler is in use, and not one of the user's."""
+    handlers = settings.getdict("DOWNLOAD_HANDLERS")
+    return all(handlers.get(scheme) == path for scheme, path in _HANDLERS.items())
 
 
 def leave_out(settings: BaseSettings, name: str, *components: str) -> None:

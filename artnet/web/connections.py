@@ -19,7 +19,7 @@ import httpcore
 
 from artnet.errors import RefusedError
 from artnet.web.addresses import is_public
-from artnet.web.messages import PRIVATE, DownloadError, Failure
+from artnet.web.messages import HEADERS_TOO_LARGE, PRIVATE, DownloadError, Failure
 
 HEAD_SIZE = 300 * 1024
 """Bytes of headers in one response. This is curl's limit, and a little over Chromium's."""
@@ -147,7 +147,7 @@ class Connection(asyncio.Protocol, httpcore.AsyncNetworkStream):
         while True:
             end = _HEAD_END.search(data, searched)
             if spent + (end.end() if end else len(data)) > HEAD_SIZE:
-                raise RefusedError("headers too large", f"over {HEAD_SIZE:,} bytes")
+                raise RefusedError(HEADERS_TOO_LARGE, f"over {HEAD_SIZE:,} bytes")
             if end is None:
                 searched = max(0, len(data) - 2)
                 data += await self._more_head(begun=bool(data or spent))

@@ -17,6 +17,7 @@ USER_AGENT = f"ArtNet/{__version__} (knowledge graph crawler)"
 ACCEPT = "text/html,application/xhtml+xml,*/*;q=0.8"
 REDIRECTS = (301, 302, 303, 307, 308)
 PRIVATE = "private address"
+HEADERS_TOO_LARGE = "headers too large"
 
 _RANGE = re.compile(r"bytes[ =]*0-([0-9]{1,18})/([0-9]{1,18})")
 

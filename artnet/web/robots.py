@@ -7,13 +7,12 @@ from email.utils import parsedate_to_datetime
 
 from protego import Protego
 
+from artnet.web.directives import crawler_names
 from artnet.web.limits import DEFAULT_LIMITS, Limits
 
 _OUR_GROUP = "artnet"
 _AGENT_LINE = re.compile(r"(?im)^[ \t]*user[- ]?agent(?:[ \t]*:|[ \t])[ \t]*(\*(?!\w)|\*?[\w-]*).*")
 _DELAY_LINE = re.compile(r"(?im)^[ \t]*crawl[- ]delay[ \t]*:[ \t]*(\d+)(?:[.,](\d+))?.*")
-_PRODUCT = re.compile(r"^[\w-]+|(?<=compatible; )[\w-]+|(?<![\w/.-])[\w-]+(?=/\d)")
-_BROWSERS = frozenset({"mozilla", "applewebkit", "chrome", "safari", "gecko", "firefox", "version"})
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 _SECONDS = re.compile(r"[0-9]+(\.[0-9]*)?")
 
@@ -22,7 +21,7 @@ class Robots:
     """The rules of one robots.txt for one User-Agent. An empty body allows everything."""
 
     def __init__(self, body: bytes, user_agent: str, limits: Limits = DEFAULT_LIMITS) -> None:
-        names = {_OUR_GROUP, *_PRODUCT.findall(user_agent.lower())} - _BROWSERS
+        names = crawler_names(user_agent)
 
         def group(line: re.Match[str]) -> str:
             # Protego takes a group for "art" as meant for ArtNet, and one for "ArtNet/2" as not.

@@ -22,18 +22,17 @@ _PLACEHOLDER = re.compile(r"\{\{.*?\}\}|\bloading\b\W*|[^.\n]*\bjavascript\b[^.\
 
 def find_shell(page: Page) -> Drop | None:
     """Say what a page needs if it shows nothing until its scripts have run."""
-    tree = page.tree
     # Nearly every ordinary page is cleared here, before its text is looked at.
     if any(len(h1) or (h1.text and "{{" not in h1.text) for h1 in page.landmarks["h1"][:1]):
         if not _has_empty_root(page, within=8):
             return None
-    elif next(islice(tree.iter("a"), _FEW_LINKS, None), None) is not None:
+    elif len(page.select("a", _FEW_LINKS + 1)) > _FEW_LINKS:
         return None
-    scripts = list(islice(tree.iter("script"), 200))
+    scripts = page.select("script", 200)
     code = [script for script in scripts if "json" not in script.get("type", "")]
     if not code or len(text := _PLACEHOLDER.sub("", page.text[:2000]).strip()) > _LITTLE_TEXT:
         return None
-    blank = not text and next(tree.iter("a", "img", "form", "frame", "iframe"), None) is None
+    blank = not text and not page.select("a, img, form, frame, iframe", 1)
     if not (blank or "{{" in page.text or _has_empty_root(page, within=200)):
         return None
     data = [s for s in scripts if len(s.text or "") > _SOME_DATA and "ld+" not in s.get("type", "")]
@@ -49,7 +48,7 @@ def find_shell(page: Page) -> Drop | None:
 
 def _has_empty_root(page: Page, within: int) -> bool:
     """Tell whether an element that frameworks mount on is there, with next to nothing in it."""
-    for element in islice(page.tree.iter("div", "main", "app-root"), within):
+    for element in islice(page.view.iter("div", "main", "app-root"), within):
         if element.tag == "app-root" or _ROOT_ID.fullmatch(element.get("id", "")):
             shown = "".join(islice(map(str, element.itertext()), 20))
             return not _PLACEHOLDER.sub("", shown[:2000]).strip()

@@ -75,7 +75,7 @@ class _Suspect:
         self.titles = _phrases(page.title) | _phrases(self.h1 or self.h2)
         # Under an <h1> that names the site, the <h2> is the page's title; or just a section's.
         self.subtitles = _phrases(self.h2)
-        self.bare = next(islice(page.tree.iter("a"), _FEW_LINKS, None), None) is None
+        self.bare = len(page.select("a", _FEW_LINKS + 1)) <= _FEW_LINKS
 
     def has_challenge_script(self) -> bool:
         marked = self.bare and any(mark in self.machinery for mark in signs.CHALLENGE_MARKS)
@@ -127,7 +127,7 @@ class _Suspect:
         asks = any(
             box.get("type", "").lower() == "password"
             and next(box.iterancestors("header", "nav", "aside", "footer"), None) is None
-            for box in self.page.tree.iter("input")
+            for box in self.page.view.iter("input")
         )
         if not (asks or titled) or not self.is_slight or self.describes:
             return False
@@ -141,13 +141,13 @@ class _Suspect:
         """The attributes and code of the page's first scripts, frames, forms and blocks."""
         return " ".join(
             f"{element.values()} {(element.text or '')[:4000] if element.tag == 'script' else ''}"
-            for element in islice(self.page.tree.iter("script", "iframe", "form", "div"), 60)
+            for element in islice(self.page.view.iter("script", "iframe", "form", "div"), 60)
         )
 
     @cached_property
     def lines(self) -> list[str]:
         """The main text, without the headings and whatever is only links, labels or small print."""
-        controls = self.page.tree.iter("a", "label")
+        controls = self.page.view.iter("a", "label")
         known = {self.h1, self.h2, *(squeeze(whole_text(control)) for control in controls)}
         lines = self.page.text.splitlines()
         return [line for line in lines if line not in known and not _COPYRIGHT.search(line)]

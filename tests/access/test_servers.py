@@ -1,0 +1,66 @@
+"""One crawl of untidy responses, held to the same table as the client of `extract`."""
+
+import pytest
+
+from support import untidy
+from support.crawls import Crawl, film, host
+from support.server import Reply, Site, links, redirect
+
+
+@pytest.fixture(scope="module")
+def crawled(tmp_path_factory):
+    """Every page is first read well, so that a bad second copy has triples to spoil."""
+    names = [*untidy.READ, *untidy.REFUSED, "headers"]
+    site = Site({"/": links(*(f"/film/{name}" for name in names))}, film("Earlier"))
+    crawl = Crawl(tmp_path_factory.mktemp("crawl"), host(site, film={"revisit": "1ms"}))
+    crawl.run()
+    site.pages |= {f"/film/{name}": reply for name, reply in untidy.READ.items()}
+    site.pages |= {f"/film/{name}": reply for name, (reply, _) in untidy.REFUSED.items()}
+    site.pages["/film/headers"] = untidy.endless_headers(b"X: a\r\n" * 10_000)
+    crawl.run("--retries", 0)
+    crawl.site, crawl.read = site, crawl.names()
+    site.close()
+    return crawl
+
+
+@pytest.mark.parametrize("name", untidy.READ)
+def test_what_browsers_read_is_read(crawled, name):
+    assert crawled.read[f"/film/{name}"] == "Whole"
+
+
+@pytest.mark.parametrize("name", [*untidy.REFUSED, "headers"])
+def test_what_is_incomplete_leaves_the_earlier_triples(crawled, name):
+    cause = untidy.REFUSED[name][1] if name in untidy.REFUSED else "headers too large"
+    assert cause in crawled.page(f"{crawled.site.url}film/{name}").cause
+    assert crawled.read[f"/film/{name}"] == "Earlier"
+
+
+def test_the_start_of_a_robots_txt_past_the_download_limit_is_obeyed(serve, tmp_path):
+    rules = "User-agent: *\nDisallow: /film/2\n" + "# padding\n" * 30_000
+    site = serve({"/robots.txt": rules, "/": links("/film/1", "/film/2")}, film("A"))
+    Crawl(tmp_path, host(site), limits={"page_size": "50KB", "robots_size": "100KB"}).run()
+    assert site.paths == ["/", "/film/1"]
+
+
+def test_a_new_cookie_on_every_page_never_makes_the_request_too_large(serve, tmp_path):
+    def page(hit):
+        if len(hit.headers["Cookie"] or "") > 8190:
+            return Reply("Request header too large", 400)
+        cookie = f"visit{hit.path.rpartition('/')[2]}={'x' * 40}; Path=/"
+        return Reply(film("A"), headers={"Set-Cookie": cookie})
+
+    site = serve({"/": links(*(f"/film/{n}" for n in range(400)))}, page)
+    crawl = Crawl(tmp_path, host(site))
+    crawl.run()
+    assert len(crawl.names()) == 400
+    assert len(site.log[-1].headers["Cookie"]) > 6000
+
+
+def test_a_post_source_is_sent_again_after_a_307_and_not_after_a_303(serve, tmp_path):
+    pages = {"/list-a": redirect("/a", 307), "/list-b": redirect("/b", 303)}
+    site = serve(pages, links("/film/1"))
+    source = {"pattern": "/list.*", "post": {"form": {"q": "owl"}}}
+    Crawl(tmp_path, host(site, sources=[source], seeds=[*pages])).run()
+    sent = {hit.path: (hit.method, hit.body) for hit in site.log}
+    assert sent["/list-a"] == sent["/list-b"] == sent["/a"] == ("POST", b"q=owl")
+    assert sent["/b"] == sent["/film/1"] == ("GET", b"")
