@@ -89,10 +89,10 @@ def write(
     for commit in commits:
         if commit.result.modified:
             frontier.queue_modified(commit.result.modified, worker.run)
-    update.count_fills()
     for commit in commits:
         if ranker and commit.ranks:
             ranker.write(commit.ranks)
+    update.count_fills()
     return Written(commits, additions.depths)
 
 

@@ -59,7 +59,10 @@ class Database(ABC):
 
     @abstractmethod
     def many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        """Run one statement for each row of values, as :meth:`execute` does."""
+        """Run one statement for each row of values, as :meth:`execute` does.
+
+        The rows of an upsert must have different keys.
+        """
 
     @abstractmethod
     def write(self, work: Callable[[], _R]) -> _R:

@@ -12,10 +12,11 @@ from artnet.store.forgotten import FORGOTTEN, Forgotten
 from artnet.store.hosts import Hosts
 from artnet.store.pages import Pages
 from artnet.store.ranking import WAITING
-from artnet.store.runs import Worker
+from artnet.store.runs import Runs, Worker
 from artnet.store.values import LEASE_COLUMNS, FrontierEntry, Lease
 
 _UNLIMITED = 2**31
+_ORDER = "priority DESC, depth, id"
 
 
 class Discovery(NamedTuple):
@@ -162,12 +163,43 @@ class Frontier(Section):
         if plan.closer:
             self._bring_closer((page, *place) for page, place in plan.closer.items())
 
-    @atomic
     def lease(self, worker: Worker, host: int, kind: str, *, charged: bool = True) -> Lease | None:
         """Take a host's first page of a kind, if there is one and the budget allows."""
+        if not self.db.shared:
+            return self._lease_alone(worker, host, kind, charged)
+        leased = self.lease_many(worker, host, kind, 1, charged=charged)
+        return leased[0][0] if leased else None
+
+    def lease_many(
+        self, worker: Worker, host: int, kind: str, most: int, *, charged: bool
+    ) -> list[tuple[Lease, float]]:
+        """On PostgreSQL, take a host's first pages of a kind, with their priorities.
+
+        It is one round trip, so the run's row is not locked while a reply travels. As a budget runs
+        out, fewer are taken, so that no host is left without its share.
+        """
+        budgeted = f"FROM runs WHERE id = {worker.run:d} AND budget IS NOT NULL AND {charged}"
+        left = "GREATEST(budget - requested, 0)"
+        rows = self.db.rows(
+            f"""SELECT 1 {budgeted} FOR UPDATE;
+            WITH leased AS (
+                UPDATE pages SET worker = ?, charged = {charged:d} WHERE id = ANY (ARRAY(
+                    SELECT id FROM pages WHERE {self._eligible} ORDER BY {_ORDER}
+                    LIMIT LEAST({most:d}, (SELECT ({left} + 15) / 16 {budgeted}))
+                    FOR UPDATE SKIP LOCKED))
+                RETURNING {LEASE_COLUMNS}, priority
+            ), charge AS (
+                UPDATE runs SET requested = requested + (SELECT COUNT(*) FROM leased)
+                WHERE id = {worker.run:d} AND {charged} AND EXISTS (SELECT 1 FROM leased)
+            ) SELECT * FROM leased ORDER BY {_ORDER}""",
+            (worker.id, host, kind, *self._bounds),
+        )
+        return [(Lease._make(row[:-1]), row[-1]) for row in rows]
+
+    @atomic
+    def _lease_alone(self, worker: Worker, host: int, kind: str, charged: bool) -> Lease | None:
         row = self.db.rows(
-            f"SELECT {LEASE_COLUMNS} FROM pages WHERE {self._eligible} "
-            f"ORDER BY priority DESC, depth, id LIMIT 1 {self.db.skip_locked}",
+            f"SELECT {LEASE_COLUMNS} FROM pages WHERE {self._eligible} ORDER BY {_ORDER} LIMIT 1",
             (host, kind, *self._bounds),
         )
         if not row:
@@ -181,6 +213,25 @@ class Frontier(Section):
         sql = "UPDATE pages SET worker = ?, charged = ? WHERE id = ?"
         self.db.execute(sql, (worker.id, int(charged), row[0][0]))
         return Lease._make(row[0])
+
+    def refund(self, worker: Worker, page: int) -> None:
+        """Take a leased page off the budget."""
+        Runs(self.db).refund(worker, [page])
+
+    def spent(self, worker: Worker) -> bool:
+        """Return whether the budget lets a worker request nothing more."""
+        return Runs(self.db).spent(worker.run)
+
+    def wait(self, host: int) -> float:
+        """Return how many seconds a host has yet to rest."""
+        return self._hosts.wait(host)
+
+    def unused(self) -> set[int]:
+        """Return the pages that were leased ahead of need."""
+        return set()
+
+    def look_again(self, *, returning: bool = False) -> None:
+        """Drop what is remembered of the store. ``returning`` gives all unused leases back."""
 
     @atomic
     def claim(self, worker: Worker, target: FrontierEntry, source: Lease) -> Lease | None:

@@ -38,7 +38,7 @@ _TRANSLATIONS = {
     r"UNIQUE \(url\)": "EXCLUDE USING hash (url WITH =)",
     r"/\* hash \*/": "USING hash",
 }
-_PLAIN_INSERT = re.compile(r"(INSERT INTO .* VALUES )(\([^()]*\))", re.DOTALL)
+_INSERT = re.compile(r"(INSERT INTO [^?]* VALUES )(\([^()]*\))([^?]*)")
 
 
 class _Access(Enum):
@@ -103,14 +103,14 @@ class Postgresql(Database):
         listed = list(rows)
 
         def queue() -> None:
-            session, insert = self._begun(), _PLAIN_INSERT.fullmatch(sql)
+            session, insert = self._begun(), _INSERT.fullmatch(sql)
             if not insert:
                 for row in listed:
                     session.queue(session.bind(sql, row))
                 return
             for start in range(0, len(listed), 1000):
                 tuples = (session.bind(insert[2], row) for row in listed[start : start + 1000])
-                session.queue(insert[1].encode() + b", ".join(tuples))
+                session.queue(insert[1].encode() + b", ".join(tuples) + insert[3].encode())
 
         if listed:
             self.write(queue)
