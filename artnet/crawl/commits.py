@@ -10,6 +10,7 @@ from artnet.extraction.reading import Reading
 from artnet.store.forgotten import FORGOTTEN
 from artnet.store.frontier import Discovery, Frontier
 from artnet.store.page_update import PageUpdate, add_drops
+from artnet.store.paging import Chains, is_paged
 from artnet.store.record import Leased, Record
 from artnet.store.runs import Worker
 from artnet.store.values import FrontierEntry, Lease
@@ -62,6 +63,9 @@ def write(
     commits = [commit for commit in commits if commit.lease.id in leased]
     if not commits:
         return Written([], {})
+    paged = [commit for commit in commits if is_paged(commit.lease, commit.result.following)]
+    first_pages = {commit.lease.chain or commit.lease.id for commit in paged}
+    db.lock_names([f"chain {page}" for page in first_pages])
     drops: dict[int, list[Drop]] = {page: [] for page in leased}
     additions = frontier.plan(
         [
@@ -80,7 +84,8 @@ def write(
     if db.shared:
         urls = {row[0] for commit in commits if commit.ranks for row in commit.ranks.rows}
         urls.update(url for commit in commits for url in commit.result.modified)
-        db.lock_rows([*leased, *additions.changed], urls)
+        urls.update(c.result.following.entry.url for c in paged if c.result.following)
+        db.lock_rows([*leased, *first_pages, *additions.changed], urls)
     revision = db.next_revision()
     frontier.insert(additions)
     update.write(worker.run, revision)
@@ -89,6 +94,8 @@ def write(
     for commit in commits:
         if commit.result.modified:
             frontier.queue_modified(commit.result.modified, worker.run)
+    for lease, result, *_ in paged:
+        Chains(db).advance(lease, result.outcome, result.following, worker.run, revision)
     for commit in commits:
         if ranker and commit.ranks:
             ranker.write(commit.ranks)

@@ -149,6 +149,7 @@ class Recorder:
         for _, result, links, *_ in written:
             touched += result.candidates if self.ranker or result.modified else links
             touched += result.subrequests
+            touched += [result.following.entry] if result.following else ()
         return touched
 
     def _put_off(self, lease: Lease, outcome: Outcome) -> Outcome:
@@ -192,4 +193,5 @@ class Recorder:
 def _trail(lease: Lease, result: Result, reading: Reading) -> Trail:
     productive = any(c.kind not in (lease.kind, "source") for c in result.candidates)
     described = bool(reading.records) or (reading.kind.role == "entity" and bool(reading.facts))
-    return Trail(reading.page, lease.trail, productive, described)
+    # The trail of a page that `next` led to is the note of store.paging.
+    return Trail(reading.page, "" if lease.chain else lease.trail, productive, described)

@@ -11,6 +11,7 @@ from artnet.extraction.fields import INCOMPLETE
 from artnet.extraction.reading import Reading
 from artnet.network.model import DAY, Host, Kind
 from artnet.network.router import origin_of, site_of
+from artnet.store.paging import Following
 from artnet.store.values import Content, FrontierEntry, Outcome, State
 from artnet.web.sitemaps import read_sitemap
 from artnet.web.urls import normalise, split_origin
@@ -30,6 +31,7 @@ class Result:
     """Parts and further sitemaps, which lie no deeper than the page that names them."""
     modified: dict[str, float] = field(default_factory=dict)
     """When a sitemap says that its pages last changed."""
+    following: Following | None = None
 
 
 def of_reading(extractor: Extractor, reading: Reading) -> Result:
@@ -40,7 +42,8 @@ def of_reading(extractor: Extractor, reading: Reading) -> Result:
     parts = []
     if reading.indexed or reading.noindex:
         content.statements, content.entities = reading.statements, reading.entities
-        content.etag, content.last_modified = _validators(reading.page.headers)
+        if not (reading.next_page or kind.first_pages):  # A 304 would not name the next page.
+            content.etag, content.last_modified = _validators(reading.page.headers)
         if kind.role == "entity" and reading.url != reading.address:
             content.alias = reading.url
         outcome = confirmed(extractor, reading.host, kind, "done", content)
@@ -56,7 +59,10 @@ def of_reading(extractor: Extractor, reading: Reading) -> Result:
             content.text = reading.page.text if extractor.network.keep_text else None
         for url, part in reading.parts.items():
             parts += _part(extractor, reading, url, part, drops)
-    return Result(outcome, candidates_of(extractor, [url for url, _ in links], drops), parts)
+    candidates = candidates_of(extractor, [url for url, _ in links], drops)
+    if spellings := {link.url: link.spelling for link in reading.links if link.spelling}:
+        candidates = [each._replace(linked_as=spellings.get(each.url)) for each in candidates]
+    return Result(outcome, candidates, parts, following=_following(reading))
 
 
 def of_sitemap(
@@ -138,6 +144,15 @@ def _part(
         drops.append(Drop("part on another host", url))
         return []
     return [FrontierEntry(route.url, origin_of(reading.host), part.name, reading.url)]
+
+
+def _following(reading: Reading) -> Following | None:
+    if reading.next_page is None or not (reading.indexed or reading.noindex):
+        return None
+    url, kind, content, counted = reading.next_page
+    about = None if kind.role == "source" else reading.url
+    entry = FrontierEntry(url, origin_of(reading.host), kind.name, about)
+    return Following(entry, content, counted, reading.page.limits)
 
 
 def _validators(headers: Mapping[str, str]) -> tuple[str | None, str | None]:

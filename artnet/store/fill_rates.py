@@ -1,7 +1,6 @@
 """How often each field is filled across a host's pages, and whether one has dried up."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from math import prod
@@ -9,13 +8,13 @@ from typing import NamedTuple
 
 from artnet.store import fills
 from artnet.store.database import Section
+from artnet.store.values import first_kind
 
 EACH = "each"
 """Stands for a field in the count of pages on which a kind of record was found at all."""
 NESTED = " > "
 """Between a field's name and that of a field inside it."""
 
-_FOLLOWING = re.compile(r".*\.next(?:-\w+)?")
 _CHANCE = 0.003
 """A run of misses that is less likely than this by chance alone is reported."""
 _LOSSES = 3
@@ -155,9 +154,9 @@ def outermost(name: FieldName) -> FieldName:
 
 
 def _name(origin: str, kind: str, record: str, field: str) -> FieldName | None:
-    if not field and _FOLLOWING.fullmatch(kind):
+    if not field and first_kind(kind) != kind:
         return None  # The page after a listing's last is empty, and that is no fault.
-    return FieldName(origin, record or kind, field or EACH, bool(record))
+    return FieldName(origin, record or first_kind(kind), field or EACH, bool(record))
 
 
 def _dried_up(still_filled: int, readings: int, fills: int, misses: int, losses: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from artnet.store.database import Database
-from artnet.store.values import Content, Lease
+from artnet.store.values import Content, Lease, first_kind
 
 FieldKey = tuple[str, str]
 """The kind of record, which is empty for the page's own entity, and the field."""
@@ -49,9 +49,11 @@ def update_statistics(db: Database, readings: Iterable[tuple[Lease, Content]]) -
     """Add readings, in the order that they were made, to each field's running counts."""
     totals: dict[tuple[int, str, str, str], list[int]] = {}
     for lease, content in readings:
-        before = None
+        before, kind = None, first_kind(lease.kind) if lease.chain else lease.kind
         for name, count in _counts(content.filled, content.fills).items():
-            total = totals.setdefault((lease.host, lease.kind, *name), [0, 0, 0, 0])
+            if lease.chain and not name[1]:
+                continue  # The page after a listing's last is empty, and that is no fault.
+            total = totals.setdefault((lease.host, kind, *name), [0, 0, 0, 0])
             total[0] += 1
             if count.filled:
                 total[1:] = total[1] + 1, 0, 0

@@ -99,7 +99,7 @@ class Hosts(Section):
         Runs(self.db).lock_out_crawls()
         self.db.rows(
             "UPDATE pages SET queued = 1, due_at = NULL, etag = NULL, last_modified = NULL, "
-            "crashes = 0 WHERE host = ? AND kind IS NOT NULL",
+            "crashes = 0 WHERE host = ? AND kind IS NOT NULL AND chain IS NULL",
             (host,),
         )
         self.db.rows("UPDATE hosts SET stopped = NULL, ready_at = 0 WHERE id = ?", (host,))
@@ -138,15 +138,17 @@ class Hosts(Section):
     ) -> int:
         self.db.lock()
         rows = self.db.rows(
-            "SELECT id, url, kind, state, queued, fetched_at, fingerprint FROM pages "
+            "SELECT id, url, kind, state, queued, fetched_at, fingerprint, chain FROM pages "
             "WHERE host + 0 = ? AND id > ? ORDER BY id LIMIT 2000",
             (host, after),
         )
         changes: list[tuple[object, ...]] = []
-        for page, url, kind, state, queued, fetched_at, fingerprint in rows:
+        for page, url, kind, state, queued, fetched_at, fingerprint, chain in rows:
             now = plan(url, kind)
             if now is None:
                 changes.append((None, 0, None, page))
+            elif chain and state == "done" and not queued:  # Its first page will lead to it.
+                changes.append((now.kind, 0, None, page))
             elif queued or state == "failed" or not fetched_at or _differ(now, fingerprint):
                 changes.append((now.kind, 1, None, page))
             else:

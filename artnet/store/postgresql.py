@@ -185,7 +185,7 @@ class Postgresql(Database):
     def lock_names(self, names: Collection[str]) -> None:
         if len(names) > _MOST_NAMES:
             self.lock()
-        elif self._access is not _Access.EXCLUSIVE:
+        elif names and self._access is not _Access.EXCLUSIVE:
             keys = sorted({zlib.crc32(name.encode()) >> 1 for name in names})
             sql = f"SELECT pg_advisory_xact_lock({_NAME_LOCKS}, n) FROM unnest(?::int[]) n"
             self.execute(sql, (keys,))

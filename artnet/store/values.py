@@ -1,5 +1,6 @@
 """What goes into the store and what comes out."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -136,3 +137,8 @@ def short_message(text: str) -> str:
 def is_source(kind: str | None) -> bool:
     """Return whether pages of a kind only lead to entities or list them."""
     return (kind or "").partition(".")[0] in ("source", "sitemap")
+
+
+def first_kind(kind: str) -> str:
+    """As in ``network.model``, which is too slow to load for reading a store."""
+    return re.sub(r"\.next(?:-[0-9a-f]{6})?$", "", kind)

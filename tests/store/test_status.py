@@ -58,7 +58,7 @@ def test_a_nested_field_has_a_rate_and_a_warning_that_outlives_a_reset(store, st
 
 def test_a_records_fields_are_counted_by_record(store, status):
     listing(store, 300, 299)
-    listing(store, 0, 0, "source.next-1")
+    listing(store, 0, 0, "source.next-3fa2c1")
     shares = [(f.owner, f.field, f.percent) for f in store.reports.fields()]
     assert shares == [
         ("product (record)", "each", "100%"),
