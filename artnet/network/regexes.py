@@ -181,7 +181,7 @@ def _cost_of_item(code: str, value: Any) -> _Cost:
     if code in _REPEATS:
         least, most, body = value
         inner = _cost(body)
-        items = inner.items * max(least, 1)
+        items = inner.items * max(least + (most > least), 1)
         if most <= 1:
             return _Cost(items, inner.ways + (least != most), inner.degree)
         if inner.ways > 1 or inner.degree:  # A choice inside a repeat can be exponential.

@@ -14,13 +14,13 @@ from typing import Any
 
 from lxml import etree
 from lxml.html import HtmlComment, HtmlElement, HtmlProcessingInstruction
-from turbohtml import Element
+from turbohtml import Element, Html
 
 from artnet.errors import RefusedError
-from artnet.web.parsing import as_xml
 
 _MOST_ATTRIBUTES = 2000
 """lxml takes time in the square of their number to set them."""
+_XML = Html(xml=True)
 _WINDOW = 8 * 1024
 _NAMESPACED = re.compile(rb' xml(?:ns(?::[^\s=<>]*+)?|:[^\s=<>]*+)="[^"<>]*+"(?=[^<>]*+>)')
 _LITERAL = re.compile(r"""(name\(\.?\)\s*=\s*["']\w+["'])|"[^"]*"|'[^']*'""")
@@ -50,13 +50,11 @@ _HTML = etree.HTMLParser()
 _HTML.set_element_class_lookup(_CLASSES)
 
 
-def to_lxml(root: Element, templates: Sequence[Element], source_size: int) -> HtmlElement:
+def to_lxml(root: Element, templates: Sequence[Element]) -> HtmlElement:
     """Return a copy of a tree. Raise RefusedError if a tag has too many attributes."""
-    tree = _copied(root, source_size)
+    tree = _copied(root)
     # lxml keeps these for as long as someone, such as the page, holds the root element.
-    vars(tree).update(
-        _templates=lambda: [_copied(each, source_size) for each in templates], _completed={}
-    )
+    vars(tree).update(_templates=lambda: [_copied(each) for each in templates], _completed={})
     return tree
 
 
@@ -121,9 +119,9 @@ def _add_tbody(table: HtmlElement) -> None:
             section.append(child)
 
 
-def _copied(root: Element, source_size: int) -> HtmlElement:
+def _copied(root: Element) -> HtmlElement:
     """Copy by way of XML, which libxml2 parses as it stands, and twice as fast as HTML."""
-    xml = "".join(as_xml(root, source_size)).encode()
+    xml = root.encode(options=_XML)
     if any(xml.find(b">", at, at + _WINDOW) < 0 for at in range(0, len(xml) - _WINDOW, _WINDOW)):
         _refuse_crowded(root.iter_elements(include_self=True))
     # HTML has no namespaces. To recover is to take a name such as fb:like as it is.

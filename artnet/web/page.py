@@ -75,7 +75,7 @@ class Page:
     def tree(self) -> HtmlElement:
         """The ``<html>`` element, in lxml. Raises RefusedError if the page is past a limit."""
         with self._parsed.with_comments() as root:
-            return to_lxml(root, self.templates, len(self.body))
+            return to_lxml(root, self.templates)
 
     @cached_property
     def view(self) -> HtmlElement:
@@ -181,6 +181,6 @@ class Page:
 
     @cached_property
     def _selector(self) -> "Selector":
-        from parsel import Selector
+        from artnet.web.selector import PageSelector
 
-        return Selector(root=self.tree, type="html")
+        return PageSelector(root=self.tree, type="html")

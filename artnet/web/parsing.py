@@ -3,7 +3,6 @@
 import codecs
 import random
 import re
-from collections.abc import Iterator
 from itertools import islice
 
 import turbohtml
@@ -24,7 +23,6 @@ _DEEPEST = 2040
 _REPARSED_AT = 400
 _NEARLY_FLATTENED = "*/" * (_REPARSED_AT - 1) + "*[" + "*/" * 100 + "*]"
 _SHORTEST_TAG = 3
-_XML = turbohtml.Html(xml=True)
 _NEVER_CLOSED = re.compile(NOT_MARKUP + rb"</?(?:font|nobr)(?:\s[^<>]*+)?>", re.I | re.S)
 _SELF_CLOSED = re.compile(
     NOT_MARKUP + rb"<(?!br[\s/])([a-z][\w:-]*+)((?:\s[^<>]*)?)/>", re.I | re.S
@@ -65,18 +63,6 @@ def parse(source: bytes, limits: Limits, *, xhtml: bool = False) -> Element:
     return root
 
 
-def as_xml(root: Element, source_size: int) -> Iterator[str]:
-    """Serialise a tree in pieces. Raise RefusedError if it is out of proportion to its source.
-
-    The standard copies an unclosed ``<a>`` or ``<b>``, with its attributes, into each later block.
-    """
-    left = _most_characters(source_size)
-    for piece in root.serialize_iter(_XML):
-        if (left := left - len(piece)) < 0:
-            raise RefusedError("too many elements", "unclosed tags multiply the page's size")
-        yield piece
-
-
 def _parsed(source: bytes | str, *, located: bool = False) -> Element:
     document = turbohtml.parse(
         source,
@@ -95,10 +81,6 @@ def _parsed(source: bytes | str, *, located: bool = False) -> Element:
     return root
 
 
-def _most_characters(source_size: int) -> int:
-    return 16_000_000 + 6 * source_size
-
-
 def _too_many_elements(limits: Limits) -> RefusedError:
     return RefusedError("too many elements", f"over {limits.elements:,}")
 
@@ -115,11 +97,17 @@ def _check_size(root: Element, source_size: int, limits: Limits) -> bool:
     sample = list(islice(elements, most))
     if len(sample) >= most - 1 and root.xpath("count(//*) > $most", most=limits.elements):
         raise _too_many_elements(limits)
-    weight = stride * sum(len(each.attr(name) or "") for each in sample for name in each.attrs)
-    if weight > _most_characters(source_size):
-        for _ in as_xml(root, source_size):
-            pass
+    # The standard copies an unclosed <a> or <b>, with its attributes, into each later block.
+    left = 16_000_000 + 2 * source_size
+    if stride * sum(map(_attribute_size, sample)) > left:
+        for element in root.iter_elements():
+            if (left := left - _attribute_size(element)) < 0:
+                raise RefusedError("too many elements", "unclosed tags multiply the page's size")
     return any(next(islice(each.ancestors, stride, None), None) for each in sample)
+
+
+def _attribute_size(element: Element) -> int:
+    return sum(len(name) + len(element.attr(name) or "") for name in element.attrs)
 
 
 def _is_deeper(root: Element, nesting: int) -> bool:

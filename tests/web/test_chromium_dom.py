@@ -1,5 +1,7 @@
 """Our tree against the one that Chromium builds from the same saved pages."""
 
+import gzip
+import json
 import shutil
 
 import pytest
@@ -9,12 +11,16 @@ from artnet.web.page import Page
 
 pytestmark = pytest.mark.slow
 
-# The page's own scripts must not run, but <noscript> must be parsed as if they did.
-HEADERS = {
-    "content-type": "text/html; charset=utf-8",
-    "content-security-policy": "default-src 'none'",
-}
-OUTLINE = """() => {
+URL = "http://127.0.0.1/"
+HEADERS = {"content-type": "text/html; charset=utf-8"}
+NO_NETWORK = "--host-resolver-rules=MAP * ~NOTFOUND"
+# The pages' scripts must not run, but <noscript> must be parsed as if they did.
+NO_SCRIPTS = """<meta http-equiv=content-security-policy content="default-src 'none'">"""
+OUTLINE = """html => {
+    const frame = document.body.appendChild(document.createElement("iframe"));
+    frame.style.display = "none";
+    frame.contentDocument.write(html);
+    frame.contentDocument.close();
     const lines = [];
     const walk = (element, depth) => {
         const name = element.localName;
@@ -25,8 +31,9 @@ OUTLINE = """() => {
         }
         for (const child of own) if (child.nodeType == 1) walk(child, depth + (name != "tbody"));
     };
-    walk(document.documentElement, 0);
-    return lines;
+    walk(frame.contentDocument.documentElement, 0);
+    frame.remove();
+    return JSON.stringify(lines);
 }"""
 
 
@@ -56,20 +63,18 @@ def test_saved_pages_get_the_tree_that_chromium_builds(shared):
     )
     compared, different = 0, []
     with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=program).new_page()
+        tab = playwright.chromium.launch(executable_path=program, args=[NO_NETWORK]).new_page()
+        tab.set_content(NO_SCRIPTS)
         for path in paths:
-            html = Page(path.read_bytes(), "http://127.0.0.1/").html
+            body = path.read_bytes()
+            html = Page(gzip.decompress(body) if path.suffix == ".gz" else body, URL).html
             if is_changed_on_purpose(html):
                 continue
-            html = html.replace("refresh", "stay").replace("Refresh", "Stay").replace("\0", "")
-            tab.unroute_all()
-            tab.route("**/*", lambda route, _, body=html: route.fulfill(body=body, headers=HEADERS))
-            tab.goto("http://127.0.0.1/", wait_until="domcontentloaded")
-            theirs = comparable(tab.evaluate(OUTLINE))
-            ours = comparable(outline(Page(html, "http://127.0.0.1/", HEADERS).tree))
+            theirs = comparable(json.loads(tab.evaluate(OUTLINE, html.replace("\0", ""))))
+            ours = comparable(outline(Page(html, URL, HEADERS).tree))
             compared += 1
             if ours != theirs:
                 first = next((p for p in zip(ours, theirs, strict=False) if p[0] != p[1]), None)
                 different.append((path.name, str(first)[:300]))
     assert compared > 150
-    assert different == []
+    assert not different, "\n".join(map(str, different))

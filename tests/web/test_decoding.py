@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from artnet.web.decoding import codec_for
+from artnet.web.decoding import codec_for, forced
 from artnet.web.page import Page
 
 CZECH = "Příliš žluťoučký kůň úpěl ďábelské ódy"
@@ -100,3 +100,12 @@ def test_the_html5lib_suite(shared):
             results.append((decode(body, fallback="cp1252")[1], codec_for(name.decode()), body))
     assert len(results) == 82
     assert [result for result in results if result[0] != result[1]] == []
+
+
+def test_a_forced_charset_overrules_all_but_a_byte_order_mark():
+    html, wrong = (
+        "<meta charset=utf-8><title>Kůň</title>",
+        {"content-type": "text/html; charset=latin1"},
+    )
+    for body in (html.encode("cp1250"), html.encode("utf-8-sig")):
+        assert Page(body, "http://a.example/", wrong, charset=forced("windows-1250")).title == "Kůň"

@@ -72,3 +72,15 @@ def test_a_refresh_for_browsers_without_scripts_is_no_redirect():
     assert (
         read("<noscript><meta http-equiv=refresh content='0;url=/no'></noscript>").refresh is None
     )
+
+
+def test_rules_for_the_crawls_own_user_agent():
+    page = Page(
+        "<meta name=MyBot content=nofollow>",
+        "http://a.example/",
+        {"x-robots-tag": "mybot: noindex"},
+    )
+    for agent in ("MyBot/1.0", "Mozilla/5.0 (compatible; MyBot/1.0; +https://a.example/)"):
+        assert read_directives(page, agent).noindex
+        assert read_directives(page, agent).nofollow
+    assert read_directives(page, "OtherBot/1.0") == read_directives(Page("", page.url))

@@ -6,6 +6,7 @@ from artnet.errors import RefusedError
 from artnet.web.limits import Limits
 from artnet.web.links import Link, find_links
 from artnet.web.page import Page
+from artnet.web.urls import TRACKING_PARAMETERS, normalise
 from support.server import links
 
 SITE = "http://films.example"
@@ -83,3 +84,20 @@ def test_the_limit_counts_distinct_links():
     assert len(found(links(*"abcabc"), limits=Limits(links=3))) == 3
     with pytest.raises(RefusedError, match="too many links"):
         found(links(*"abcd"), limits=Limits(links=3))
+
+
+@pytest.mark.parametrize(
+    ("href", "spelling"),
+    [
+        ("/p?z=1&utm_source=x&a=2#top", "/p?z=1&a=2"),
+        ("http://www.films.example/%7ea|b;jsessionid=1", "/%7ea|b"),
+        ("/p?a=2&z=1&fbclid=x", None),
+    ],
+)
+def test_a_normalised_link_remembers_how_the_page_spelt_it(href, spelling):
+    [link] = found(links(href))
+    url = normalise(link.url).replace("www.", "")
+    normal = link.normalised(url, TRACKING_PARAMETERS)
+    assert (normal.url, normal.element) == (url, link.element)
+    assert normal.spelling.replace("%7C", "|") == (SITE + spelling if spelling else "")
+    assert link.normalised(f"{SITE}/rewritten", TRACKING_PARAMETERS).spelling == ""

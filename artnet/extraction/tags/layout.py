@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 
 from artnet.extraction.tags.labels import text_of
 from artnet.extraction.tags.signs import name_words
+from artnet.web.likeness import names_the_site
 from artnet.web.page import Page
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -30,8 +31,6 @@ _OWN_PART = re.compile(
     r"|(?:has|with|no|without)[-_]\S+|elementor-widget\S*|\S*(?:text|btn|bg|color)-secondary"
     r"|\b(?:tag|category)-(?!cloud)\S+"
 )
-_HOME = re.compile(r"(?:https?://[^/]+)?/|https?://[^/]+")
-_SITE_TITLE = re.compile("(?:site|blog)[-_]?(?:title|name)|logo")
 _ORIGIN = re.compile(r"^\w+://[^/?#]*")
 _DIGITS = re.compile(r"\d+")
 
@@ -120,16 +119,10 @@ def _headline(page: Page, title: str) -> HtmlElement | None:
     for heading in islice(page.view.iter("h1", "h2", "h3"), 40):
         text = text_of(heading).casefold()
         telling = len(text) > max(longest, 0 if heading.tag == "h1" else 10) and text in title
-        if telling and not _names_the_site(heading):
+        if telling and not names_the_site(heading):
             best, longest = heading, len(text)
-    first = (heading for heading in page.landmarks["h1"] if not _names_the_site(heading))
+    first = (heading for heading in page.landmarks["h1"] if not names_the_site(heading))
     return next(first, None) if best is None else best
-
-
-def _names_the_site(heading: HtmlElement) -> bool:
-    links = (*heading.iter("a"), *heading.iterancestors("a"))
-    home = any(_HOME.fullmatch(link.get("href", "")) for link in links)
-    return home or _SITE_TITLE.search(heading.get("class", "")) is not None
 
 
 def _main_prose(page: Page) -> HtmlElement | None:

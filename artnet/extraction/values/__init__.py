@@ -19,6 +19,7 @@ __all__ = ["Money", "convert", "link_target", "read_money"]
 _READERS: dict[str, tuple[Callable[[str, str | None], str], Iri]] = {
     "integer": (read_integer, XSD.integer),
     "decimal": (read_decimal, XSD.decimal),
+    "money": (lambda text, language: read_money(text, language).amount, XSD.decimal),
     "boolean": (read_boolean, XSD.boolean),
     "year": (read_year, XSD.gYear),
     "date": (read_date, XSD.date),

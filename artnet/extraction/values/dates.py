@@ -7,14 +7,11 @@ from datetime import date
 from functools import lru_cache
 
 from artnet.errors import RefusedError
+from artnet.extraction.values.eras import is_bound, names_another_era
 from artnet.extraction.values.languages import WIDESPREAD, locale_of, plain
 
 _DECADE = r"'?s\b|er\b|年代|년대|-[ех]\b|-tal|-luku|'l[ae]r"
-_YEAR = re.compile(rf"(?<!\d)(?<!\d[.,](?=\d{{4}}[.,]?\d))([12]\d{{3}})(?!\d|p\b|{_DECADE})")
-_BEFORE_ERA = re.compile(
-    r"\b(?:b\.? ?c\b|bce\b|pr?\. ?n\. ?[el]|[fv]\. ?(?:ch|k)r|av\. ?j|a\. ?c\b|до н)"
-    r"|[公紀]元前|기원전"
-)
+_YEAR = re.compile(rf"(?<![\d$€£¥])(?<!\d[.,](?=\d{{4}}[.,]?\d))([12]\d{{3}})(?!\d|p\b|{_DECADE})")
 _YEAR_FIRST = re.compile(
     r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)|^(\d{4})(\d\d)(\d\d)(?=t|$)"
 )
@@ -23,11 +20,11 @@ _YEAR_LAST = re.compile(
 )
 _MONTH = r"([^\s\d.,/()\[\]:;–-]+)"
 _DAY = r"(?<![\d:])(\d\d?)(?:st|nd|rd|th|er|:?[ae]|\.?[o°]|-?го|-?е)?(?![\d:])"
-_GAP = r"[ .,/-]*(?:(?:of|del?|m\.|gada) |d'|ב)?"
+_GAP = r"[ .,/-]*(?:(?:of|del?|m\.|gada|[พค]\.ศ\.) |d'|ב)?"
 _TO = r"(?:to|till?|until|through|bis|al?|au|ate|az|do|tot|t/m|до|по)"
 # Every way to write the days from 12 to 14 becomes `12–14`.
 _DAYS = re.compile(
-    rf"(?<![\d:./-])(\d\d?)(?:(?:\.|st|nd|rd|th)? {_TO} |\. ?[-–] ?)(?=\d\d?(?![\d:]))"
+    rf"(?<![\d:./-])(\d\d?)(?:(?:\.|st|nd|rd|th)? {_TO} |\. ?[-–—] ?| ?[–—] ?)(?=\d\d?(?![\d:]))"
 )
 _OTHER_DAY = re.compile(r"(?<![\d:./-])\d\d?\.?(?:/| (?:or|oder|ou|o|nebo|или) )$")
 _UNTIL = r"(?:\.? ?– ?\d\d?(?!\d)|-\d\d?(?=[ ,]))?"
@@ -37,10 +34,14 @@ _WITH_NAME = (
     (re.compile(rf"{_MONTH} +{_DAY} (?=\d\d:\d\d:\d\d (?:\S+ )?(\d{{4}})$)"), (3, 1, 2)),
     (re.compile(rf"(?<!\d)(\d{{4}}){_GAP}{_MONTH}[ .-]*{_DAY}"), (1, 2, 3)),
     (re.compile(rf"(?<!\d)(\d{{4}})\. gada {_DAY}\. {_MONTH}"), (1, 3, 2)),
-    (re.compile(rf"{_DAY} (?:thg|thang) (\d\d?),? (?:nam )?(\d{{4}})"), (3, 2, 1)),
+    (re.compile(rf"{_DAY}{_UNTIL} (?:thg|thang) (\d\d?),? (?:nam )?(\d{{4}})"), (3, 2, 1)),
 )
 _RANGE_START = re.compile(
-    rf"(?:\d\.? (?:de )?([^\W\d]+)\.?|([^\W\d]+)\.? \d\d?)(?: ?[-–—] ?| {_TO} )$"
+    rf"(?:\d\.? (?:de |ב)?([^\s\d.,–—-]+)\.?|([^\W\d]+)\.? \d\d?)(?: ?[-–—] ?| {_TO} )$"
+)
+_NUMERIC_RANGE = re.compile(
+    r"(?<![\d./-])(?<!\d\. )\d\d?[./] ?(?:0?\d|1[012])\.? ?[-–—] ?\d\d?[./] ?\d\d?[./]"
+    r"|\d (?:thg|thang) \d\d? ?[-–—] ?\d\d? th"
 )
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 
@@ -48,10 +49,12 @@ _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xi
 def read_year(text: str, language: str | None) -> str:
     """Return the first year that a text names, which for a range is its start."""
     words = plain(text)
-    if not _BEFORE_ERA.search(words):
+    if not names_another_era(words, language):
         if re.fullmatch(r"[1-9]\d\d|0(?!000)\d{3}", words):
             return words.zfill(4)
         if found := _YEAR.search(words):
+            if is_bound(words[: found.start()]):
+                raise RefusedError("only a bound", text)
             return str(_gregorian(int(found[1]), text, language))
     raise RefusedError("not a year", text)
 
@@ -63,9 +66,11 @@ def read_date(text: str, language: str | None) -> str:
 
 def first_date(text: str, language: str | None) -> tuple[date, re.Match[str]]:
     """Return the first whole date in a text, and where it stands in a plain form of the text."""
-    words = _DAYS.sub(r"\1–", plain(text))
+    if _NUMERIC_RANGE.search(words := plain(text)):  # As in 4. 3. – 9. 5. 2021.
+        raise RefusedError("incomplete date", text)
+    words = _DAYS.sub(r"\1–", words)
     readings = min(_readings(words, language), key=lambda each: each[0].start(), default=None)
-    if readings is None or _BEFORE_ERA.search(words):
+    if readings is None or names_another_era(words, language):
         partial = readings is None and _YEAR.search(words)
         raise RefusedError("incomplete date" if partial else "not a date", text)
     written, candidates = readings
@@ -73,6 +78,8 @@ def first_date(text: str, language: str | None) -> tuple[date, re.Match[str]]:
     start = _RANGE_START.search(words, 0, written.start())
     if start and _months(start[1] or start[2], language):
         raise RefusedError("incomplete date", text)
+    if is_bound(words[: written.start()]):
+        raise RefusedError("only a bound", text)
     if _OTHER_DAY.search(words, 0, written.start()):
         raise RefusedError("ambiguous date", text)
     days = set()

@@ -17,7 +17,7 @@ _LETTERS = re.compile(r"([$€£¥₹]\s?[\d.,]*)?(?<=\d)(\s?)([A-Za-z]{1,3})\b(
 _WORD = re.compile(r" ?[^\W\d]")
 # Any other form of a scale word must not be passed over as if it were a unit.
 _UNKNOWN = re.compile(
-    r" ?(?:mill?[ijh]?[oa](?:n|rd|es|o)|[bt]r?ill?[ijh]?[oa][neo]|mld\b|mrd\b|thousand|hundred"
+    r" ?(?:mill?[ijh]?[oa](?:n|rd|e[sn]|o)|[bt]r?ill?[ijh]?[oa][neo]|mld\b|mrd\b|thousand|hundred"
     r"|tausend|hundert|tisic|tysi[ae]|милл?[иі][оа]|мільи|тысяч|тисяч)"
 )
 

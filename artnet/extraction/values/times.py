@@ -1,6 +1,7 @@
 """Times of day and their zones, as each language writes them."""
 
 import re
+from collections.abc import Iterable
 from datetime import time
 from functools import lru_cache
 
@@ -25,8 +26,14 @@ _ZONES = {
     "z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "eet": 2, "eest": 3,
     "msk": 3, "jst": 9, "kst": 9, "est": -5, "edt": -4, "mdt": -6, "pst": -8, "pdt": -7,
 }  # fmt: skip
-_HALVES = {"am": "a", "pm": "p", "afternoon": "p", "evening": "p"}
-_EVERYWHERE = {"上午": "a", "午前": "a", "오전": "a", "下午": "p", "午後": "p", "오후": "p"}
+_HOURS = {
+    "am": range(12), "pm": range(12, 24), "noon": range(11, 14), "midnight": range(-1, 2),
+    "night": range(-5, 6),
+}  # fmt: skip
+_EVERYWHERE = {
+    "上午": "am", "午前": "am", "오전": "am", "下午": "pm", "午後": "pm", "오후": "pm",
+    "晚上": "pm", "tonight": "night", "du soir": "pm", "de l'apres-midi": "pm", "abends": "pm",
+}  # fmt: skip
 
 
 def read_datetime(text: str, language: str | None) -> str:
@@ -38,8 +45,8 @@ def read_datetime(text: str, language: str | None) -> str:
     if found is None:
         raise RefusedError("no time of day", text)
     hour = int(found["hour"])
-    if hour <= 12 and (half := found["half"] or _named_half(found, language)):
-        hour = hour % 12 + (12 if half == "p" else 0)
+    if hour <= 12 and (period := _named_period(found, language)):
+        hour = min(hour % 12, hour % 12 + 12, key=lambda each: _distance(each, period))
     elif hour < 12 and _UNTIL_AFTERNOON.match(found.string, found.end("clock")):
         raise RefusedError("ambiguous time", text)
     try:
@@ -50,27 +57,47 @@ def read_datetime(text: str, language: str | None) -> str:
     return f"{day.isoformat()}T{clock.isoformat()}{fraction}{_zone(found)}"
 
 
-def _named_half(found: re.Match[str], language: str | None) -> str | None:
-    """Return ``a`` or ``p`` if the words on either side of a time name a half of the day."""
+def _distance(hour: int, period: Iterable[int]) -> int:
+    return min(min((hour - each) % 24, (each - hour) % 24) for each in period)
+
+
+def _named_period(found: re.Match[str], language: str | None) -> Iterable[int] | None:
+    """Return the hours of the part of the day that the words on either side of a time name."""
+    if found["half"]:
+        return _HOURS[f"{found['half']}m"]
     before, after = found.string[: found.start()], found.string[found.end("clock") :]
-    for name, half in _half_names(language).items():
-        start = "" if name > "\u2e80" else r"(?<!\w)"  # Chinese and Japanese have no spaces.
-        spelt = re.escape(name)
-        if re.search(rf"{start}{spelt}\.? ?$", before) or re.match(rf" ?{spelt}(?!\w)", after):
-            return half
+    for name, hours in _periods(language):
+        if name in found.string:
+            start = "" if name > "\u2e80" else r"(?<!\w)"  # Chinese and Japanese have no spaces.
+            spelt = re.escape(name)
+            if re.search(rf"{start}{spelt}\.? ?$", before) or re.match(
+                rf" ?(?:(?:ч\.|h\.?|uhr|uur|o'clock|น\.) )?{spelt}(?!\w)", after
+            ):
+                return hours
     return None
 
 
 @lru_cache(maxsize=64)
-def _half_names(language: str | None) -> dict[str, str]:
-    names = dict(_EVERYWHERE)
-    if locale := locale_of(language):
+def _periods(language: str | None) -> list[tuple[str, set[int]]]:
+    """Return the names of the parts of the day with their hours, the longest name first."""
+    names = {plain(name): set(_HOURS[period]) for name, period in _EVERYWHERE.items()}
+    for locale in filter(None, (locale_of("en"), locale_of(language))):
+        hours = dict(_HOURS)
+        for period, (rule, *_) in locale.day_period_rules.get(None, {}).items():
+            # Half past twelve in the morning is at night.
+            if period.startswith("morning") and rule["before"] <= 12 * 3600:
+                hours[period] = hours["am"]
+            elif "from" in rule:
+                start, end = rule["from"] // 3600, rule["before"] // 3600
+                hours[period] = range(start, end if end > start else end + 24)
+        own: dict[str, set[int]] = {}
         for width in ("abbreviated", "wide"):
             for period, name in locale.day_periods["format"][width].items():
-                if half := _HALVES.get(period.rstrip("12")):
-                    names[plain(name).rstrip(".")] = half
+                if period in hours:
+                    own.setdefault(plain(name).rstrip("."), set()).update(hours[period])
+        names |= own
     names.pop("am", None)  # Before a time it is German for "on the".
-    return names
+    return sorted(names.items(), key=lambda pair: -len(pair[0]))
 
 
 def _zone(found: re.Match[str]) -> str:
