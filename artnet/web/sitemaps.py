@@ -16,6 +16,12 @@ from artnet.web.limits import DEFAULT_LIMITS, Limits
 from artnet.web.urls import WEB_SCHEMES, resolve
 
 _CHUNK = 256 * 1024
+# A size limit in bytes also limits entries and tags, each of which costs far more than a byte.
+_BYTES_AN_ENTRY = 100
+_BYTES_A_TAG = 25
+_MOST_IDLE_TAGS = 200_000
+"""Tags in a row with no address among them."""
+_LINE = re.compile(r"(?im)^[^\S\n]*+https?://.*+")
 _GZIP = b"\x1f\x8b"
 _ROOT = re.compile(r"<([\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF)[\s>/]", re.IGNORECASE)
 _DECLARED = re.compile(rb"""<\?xml[^>]{0,100}encoding=["']([\w-]+)""")
@@ -29,6 +35,7 @@ _TOKEN = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""\s(href|rel)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});")
+_ADDRESS_TAG = re.compile(r"(?i)(?:loc|guid|link)>\s*+(?:[^<\s]|<!)|href")
 _RECORDS = ("url", "sitemap", "item", "entry")
 _DATES = ("lastmod", "updated", "modified", "pubdate", "date", "published")
 
@@ -58,14 +65,18 @@ def read_sitemap(body: bytes, url: str, limits: Limits = DEFAULT_LIMITS) -> Iter
     while len(start) < _CHUNK and (text := next(texts, "")):
         start += text
     if root := _ROOT.search(start):
-        entries = _from_markup(chain([start], texts), (root[1] or "").lower())
+        entries = _from_markup(
+            _counted(chain([start], texts), limits, url), (root[1] or "").lower()
+        )
     elif re.search(r"(?im)^\s{0,99}https?://", start) and not start.lstrip().startswith("<"):
         entries = _from_lines(chain([start], texts))
     elif start.strip():
         raise RefusedError("not a sitemap", url)
     else:
         return
-    for entry in entries:
+    for count, entry in enumerate(entries):
+        if count * _BYTES_AN_ENTRY > max(limits.sitemap_size, DEFAULT_LIMITS.sitemap_size):
+            raise RefusedError("sitemap too large", url)
         try:
             address = resolve(entry.url, url)
         except RefusedError:
@@ -80,6 +91,16 @@ def _limited(chunks: Iterable[bytes], limit: int, url: str) -> Iterator[bytes]:
         if limit < 0:
             raise RefusedError("sitemap too large", url)
         yield chunk
+
+
+def _counted(texts: Iterable[str], limits: Limits, url: str) -> Iterator[str]:
+    left, idle = max(limits.sitemap_size, DEFAULT_LIMITS.sitemap_size) // _BYTES_A_TAG, 0
+    for text in texts:
+        tags = text.count("<")
+        left, idle = left - tags, 0 if _ADDRESS_TAG.search(text) else idle + tags
+        if left < 0 or idle > _MOST_IDLE_TAGS:
+            raise RefusedError("sitemap too large", url)
+        yield text
 
 
 def _inflated(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -114,9 +135,9 @@ def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
 def _from_lines(texts: Iterable[str]) -> Iterator[Entry]:
     rest = ""
     for text in chain(texts, "\n"):
-        *lines, rest = re.split("[\r\n]", rest[:_CHUNK] + text)
-        for line in map(str.strip, lines):
-            if line.lower().startswith(WEB_SCHEMES) and "\0" not in line:
+        lines, _, rest = (rest[:_CHUNK] + text).replace("\r", "\n").rpartition("\n")
+        for line in map(str.strip, _LINE.findall(lines) if "://" in lines else ()):
+            if "\0" not in line:
                 yield Entry(line)
 
 

@@ -105,3 +105,14 @@ def test_a_web_page_is_no_sitemap():
     assert read("") == []
     with pytest.raises(RefusedError, match="not a sitemap"):
         read(f"<html><p>Not here. Try\n{SITE}/")
+
+
+@pytest.mark.parametrize(
+    "filler", [b"<a/>", b"<url/>", b"<url><loc></loc></url>", b"<", b"<!---->"]
+)
+def test_a_small_archive_of_countless_empty_elements_is_refused_after_its_entries(filler):
+    start = b"<urlset><url><loc>http://films.example/a</loc></url>"
+    entries = read_sitemap(gzip.compress(start + filler * 2_000_000, 1), "http://films.example/")
+    assert next(entries).url == "http://films.example/a"
+    with pytest.raises(RefusedError, match="sitemap too large"):
+        next(entries)

@@ -12,7 +12,10 @@ _AFTER = (
 )
 # In English these letters are a football club's.
 _AFTER_UNLESS_ENGLISH = r"a\.? ?(?:de |e\. ?)?c"
-_BEFORE = r"(?:^|\bc(?:irca|a)?\.? )(?:bce?|before christ|b\.c\.|a\.?h\.?|m\.?o\.?|i\. ?e\.|kr\. ?e\.)|[公紀西]元前|기원전"
+_BEFORE = (
+    r"(?:^|\bc(?:irca|a)?\.? )(?:bce?|before christ|b\.c\.|a\.?h\.?|m\.?o\.?|i\. ?e\.|kr\. ?e\.)"
+    r"|[公紀西]元前|기원전"
+)
 _YEARS = r"(?: ?(?:[гr]{1,2}\.?|года?|году|років|years|anos|ans|anni|let|roku))?"
 _BOUND = re.compile(
     r"(?:\b(?:before|after|prior to|vor(?: dem)?|nach(?: dem)?|(?:avant|apres)(?: le)?"
