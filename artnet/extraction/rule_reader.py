@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -237,10 +238,19 @@ class RuleReader:
             return found.text, self._spoken(rule)
         if rule.value is not None or not isinstance(found.value, str | None):
             return found.text, "en"
-        by_machine = self._page.format != "CSV" if isinstance(self._page, Document) else rule.json
-        if by_machine and rule.value_type in ("decimal", "money"):
+        if rule.value_type in ("decimal", "money") and self._is_by_machine(rule):
             return unambiguous(found.text), self._spoken(rule)
         return found.text, self._spoken(rule)
+
+    def _is_by_machine(self, rule: Rule) -> bool:
+        """People write CSV in their language. Where decimals have commas, it has semicolons."""
+        if not isinstance(self._page, Document):
+            return rule.json is not None
+        return self._page.format != "CSV" or not (self._spoken(rule) or self._has_semicolons)
+
+    @cached_property
+    def _has_semicolons(self) -> bool:
+        return ";" in self._page.html.lstrip().partition("\n")[0]
 
     def _link(self, found: Found, rule: Rule, root: Context, place: Place) -> Value | None:
         # A fragment on a page's link is a place in that page. One that the file writes is a name.

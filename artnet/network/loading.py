@@ -7,6 +7,7 @@ from pathlib import Path
 
 from artnet.errors import InputError, RefusedError, nearest
 from artnet.files import read_text
+from artnet.network.access import literal
 from artnet.network.document import Document
 from artnet.network.fingerprints import with_fingerprints
 from artnet.network.host_entries import credentials
@@ -62,7 +63,7 @@ def _site(url: str) -> Network:
     except RefusedError as error:
         raise InputError(f"{url}: cannot be crawled: {error.reason}.") from None
     host = whole_site(f"{split_origin(seed)[0]}/", (seed,))
-    return Network((replace(host, credentials=credentials(url)),))
+    return Network((replace(host, credentials=literal(credentials(url))),))
 
 
 def _parse(text: str, name: str) -> Network:

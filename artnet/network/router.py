@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from artnet.errors import RefusedError
 from artnet.network.model import SOURCE_REVISIT, Host, Kind, Network, Pattern, Role, whole_site
+from artnet.web.mediawiki import spell_title
 from artnet.web.urls import TRACKING_PARAMETERS, normalise, split_origin
 
 _LETTERS = re.compile("(?:%[89A-F][0-9A-F])+")
@@ -54,7 +55,7 @@ class Router:
         return kind.role if kind else None
 
     def _locate(self, url: str) -> Route:
-        plain = normalise(url, None, ())
+        plain = spell_title(normalise(url, None, ()))
         host = self.host(split_origin(plain)[0])
         ignored = TRACKING_PARAMETERS if host is None else host.ignore_parameters
         url = normalise(plain, None, ignored) if "?" in plain or ";" in plain else plain

@@ -48,7 +48,7 @@ class _Note(NamedTuple):
 
 
 def is_paged(lease: Lease, following: Following | None) -> bool:
-    """Tell whether a visit concerns a chain. :meth:`Chains.advance` then needs the store's lock."""
+    """Tell whether a visit concerns a chain. Lock that chain before :meth:`Chains.advance`."""
     return following is not None or lease.chain_pass is not None
 
 

@@ -59,3 +59,10 @@ books:
 stories:
   1: {name: Mrholení, author: 2, year: 1929, book: 3, blurb: It very nearly rains.}
   2: {name: Průtrž, author: 2, year: 1930, book: 3, blurb: It rains.}
+
+copies:
+  - {number: 87/12, book: 1, state: jako nová, price: 180 Kč}
+  - {number: 87/13, book: 1, state: bez obálky, price: '95,50 Kč'}
+  - {number: 03/07, book: 2, state: od molů, price: 60 Kč}
+  - {number: 31/01, book: 3, state: promočená, price: 1 250 Kč}
+  - {number: 58/44, book: 4, state: s podpisem, price: 420 Kč}

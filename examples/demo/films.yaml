@@ -116,3 +116,9 @@ films:
     cast: [juniper-voss-lark]
     tags: [animal, scifi]
     plot: A documentary film, still in production. The heron has not yet moved.
+
+screenings:
+  - {id: 101, film: 1-the-clockmakers-goose, title: Goose for <12s, start: '2031-05-02T15:00:00Z', seats: 80}
+  - {id: 102, film: 3-the-long-thaw, title: Thaw with a talk, start: '2031-05-02T19:30:00Z', seats: 12}
+  - {id: 103, film: 4-orbit-of-moths, title: Moths at midnight, start: '2031-05-03T23:59:00Z', seats: 0}
+  - {id: 104, film: 1-the-clockmakers-goose, title: Sunday matinee, start: '2031-05-04T11:00:00Z', seats: 45}

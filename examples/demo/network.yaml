@@ -5,9 +5,22 @@ hosts:
   - base_url: http://127.0.0.1:8461/
     delay: 0.02s                      # A real site gets a second or more.
     language: en
+    seeds: [/, /api/screenings]
     sources:
       - {pattern: '/films(\?page=\d+)?', revisit: 1d}
       - {pattern: '/private/.*'}      # robots.txt forbids these, so none is fetched.
+      - pattern: /api/screenings      # JSON, paged by a cursor.
+        next: {json: next, parameter: after}
+        records:
+          screening:
+            each: {json: items}
+            id: {json: id, template: 'urn:example:screening:{}'}
+            type: schema:ScreeningEvent
+            fields:
+              schema:name: {json: title}
+              schema:startDate: {json: start, as: datetime}
+              schema:remainingAttendeeCapacity: {json: seats}
+              schema:workPresented: {json: film, template: '/film/{}', as: link}
     entities:
       film:
         pattern: '/film/[^/]+'
@@ -37,8 +50,20 @@ hosts:
     delay: 0.02s
     language: cs
     charset: windows-1250             # The pages declare none.
+    seeds: [/, /shop.php]
     sources:
       - {pattern: '/index\.php(\?page=\d+)?', revisit: 1d}
+      - pattern: '/shop\.php'         # A listing of things that have no page of their own.
+        next: a.more
+        records:
+          copy:
+            each: .copy
+            id: {attr: data-no, template: 'urn:example:copy:{}'}
+            type: schema:Offer
+            fields:
+              schema:itemOffered: {css: a, as: link}
+              schema:description: .state
+              schema:price: {css: .price, as: money, filled: 0.9}
     entities:
       book:
         pattern: '/book\.php\?id=\d+'

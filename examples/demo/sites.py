@@ -1,5 +1,6 @@
 """The pages of the two sites, made from the data files and templates beside this one."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ class Response:
 
 
 def film_site() -> dict[str, Response]:
-    """A modern site: UTF-8, JSON-LD, tags, a tag cloud, tracking parameters and a redirect."""
+    """A modern site: UTF-8, JSON-LD, tags, tracking parameters, a redirect and a paged API."""
     data = _load("films.yaml")
     films, people = data["films"], data["people"]
     pages = {
@@ -55,12 +56,13 @@ def film_site() -> dict[str, Response]:
     return {
         "/robots.txt": Response(b"User-agent: *\nDisallow: /private/\n", "text/plain"),
         "/film/1": Response(status=301, location=f"/film/{films[0]['slug']}"),
+        **_screenings(data["screenings"]),
         **{path: Response(html.encode()) for path, html in pages.items()},
     }
 
 
 def book_site() -> dict[str, Response]:
-    """An old site: undeclared windows-1250, unclosed tags, microdata and session ids."""
+    """An old site: undeclared windows-1250, unclosed tags, microdata, session ids, a shop."""
     data = _load("books.yaml")
     books, stories = list(data["books"].items()), list(data["stories"].items())
     pages = {}
@@ -69,6 +71,10 @@ def book_site() -> dict[str, Response]:
             "book-list.html", title="Catalogue", books=chosen, page=page, more=more
         )
     pages["/"] = pages["/index.php"] = pages["/index.php?page=1"]
+    for page, chosen, more in _paginate(data["copies"]):
+        pages["/shop.php" if page == 1 else f"/shop.php?page={page}"] = _render(
+            "shop.html", title="For sale", **data | {"copies": chosen}, page=page, more=more
+        )
     for key, book in books:
         contents = [entry for entry in stories if entry[1]["book"] == key]
         pages[f"/book.php?id={key}"] = _render(
@@ -84,6 +90,17 @@ def book_site() -> dict[str, Response]:
             "author.html", title=author["name"], author=author, books=written
         )
     return {path: Response(html.encode("windows-1250")) for path, html in pages.items()}
+
+
+def _screenings(screenings: list[dict[str, Any]]) -> dict[str, Response]:
+    """Return the pages of a JSON API, each of which gives the cursor for the next."""
+    pages, path = {}, "/api/screenings"
+    for _, chosen, more in _paginate(screenings):
+        cursor = f"s{chosen[-1]['id']}" if more else None
+        body = json.dumps({"items": chosen, "next": cursor})
+        pages[path] = Response(body.encode(), "application/json")
+        path = f"/api/screenings?after={cursor}"
+    return pages
 
 
 def _load(name: str) -> Any:

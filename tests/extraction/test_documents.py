@@ -82,6 +82,15 @@ def test_csv_in_a_legacy_encoding_with_one_column_and_with_a_bad_row():
     assert reading.drops == [("row with too many cells", "a,b,3")]
 
 
+def test_a_point_in_csv_is_read_by_the_language_or_else_the_separator():
+    record = (
+        "each: {json: '[]'}, fields: {schema:name: {json: a}, schema:price: {json: b, as: decimal}}"
+    )
+    cases = (("a,b\nx,1.125", ""), ("a,b\nx,1.125", "language: de,"), ("a;b\nx;1.125", ""))
+    prices = [table(listing(body, record, host=host))[0].get("price") for body, host in cases]
+    assert prices == [["1.125"], ["1125"], None]
+
+
 def test_a_broken_line_of_json_costs_only_itself():
     reading = listing(LINES.replace("\n", '\n{"name": \n', 1), ROWS, media="application/jsonl")
     assert (table(reading), [d.reason for d in reading.drops]) == (TWO, ["broken line of JSON"])

@@ -84,6 +84,14 @@ def test_the_author_on_both_sites_is_joined_and_the_namesakes_are_not(ask, demo_
     assert len(ask("SELECT ?x { ?x schema:name ?name FILTER (STR(?name) = 'Jan Větrník') }")) == 2
 
 
+def test_the_listing_and_the_api_are_read_to_their_last_pages(ask):
+    offers = "?o schema:itemOffered/schema:name ?n; schema:price ?p; schema:priceCurrency 'CZK'"
+    prices = ask(f"SELECT ?n ?p {{ {offers} }} ORDER BY DESC(?p)")
+    assert (len(prices), prices[0]) == (5, "Šest příběhů o dešti, 1250")
+    goose = "?s schema:name ?n; schema:workPresented/schema:name ?f FILTER CONTAINS(?f, 'Goose')"
+    assert ask(f"SELECT ?n {{ {goose} }} ORDER BY ?n") == ["Goose for <12s", "Sunday matinee"]
+
+
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_the_runners_crawl_and_another_export_the_same_bytes(cli, run, tmp_path):
     done = run_demo(tmp_path, "--ports", 0, 0)
