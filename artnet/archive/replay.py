@@ -19,18 +19,20 @@ from artnet.archive.index import Index
 from artnet.archive.warc import Record, read_response
 from artnet.archive.workers import Job, Recipe, extractor_for, read_pages, workers
 from artnet.crawl import results
+from artnet.crawl.change_checks import Change
 from artnet.crawl.choosing import Chooser
 from artnet.crawl.dispatch import Dispatcher
 from artnet.crawl.responses import HttpResponse, ResponseHandler
-from artnet.crawl.results import SITEMAP, Result
+from artnet.crawl.results import RETRY_AFTER, SITEMAP, Result
 from artnet.crawl.run import Run
 from artnet.crawl.slots import ErrorKind, HostSlot
+from artnet.crawl.symptoms import symptom_of
 from artnet.crawl.tasks import FetchTask, OpenTasks, Stage
 from artnet.errors import ArtNetError, RefusedError
 from artnet.extraction.reading import Reading
 from artnet.store.replays import COMMIT_LAG, Replays
 from artnet.store.runs import INTERRUPTED, LEASE_SECONDS
-from artnet.store.values import Lease
+from artnet.store.values import Lease, Outcome
 from artnet.web.fetching import REDIRECTS
 
 _R = TypeVar("_R")
@@ -228,8 +230,16 @@ class _Unpaced(Dispatcher):
         pass
 
     def commit(
-        self, lease: Lease, slot: HostSlot, result: Result, reading: Reading | None = None
+        self,
+        lease: Lease,
+        slot: HostSlot,
+        result: Result,
+        reading: Reading | None = None,
+        status: int = 200,
     ) -> None:
+        """Commit at once, unless an older copy may do better. Archives have no witnesses."""
+        if result.outcome.fingerprint and self._is_outage(lease, result, status):
+            result = Result(Outcome("failed", "its archived copy was held back", None, RETRY_AFTER))
         confirmed = result.outcome.fingerprint is not None
         if not confirmed and lease.id in self._asked:
             copies = self._index.copies(lease.url)
@@ -237,10 +247,18 @@ class _Unpaced(Dispatcher):
                 kind = self.recorder.kind_of(lease.url, slot.host, lease.kind)
                 self.queue(FetchTask(slot, lease.url, lease, kind), slot)
                 return
-        super().commit(lease, slot, result, reading)
+        self._record(slot, [Change(lease, result, reading)])
         self._asked.pop(lease.id, None)
         if (time := self._times.pop(lease.id, None)) and confirmed:
             self._replays.backdate(lease.id, time)
+
+    def _is_outage(self, lease: Lease, result: Result, status: int) -> bool:
+        """Return whether a copy dates from a time for which the store holds the page back."""
+        held = self._store.held.get(lease.id) if lease.state == "failed" else None
+        if held is None or self._times.get(lease.id, 0) < held.since - COMMIT_LAG:
+            return False
+        # New rules may be the very mending of a redesign.
+        return symptom_of(lease, result.outcome, status) is not None
 
 
 class _ArchiveHandler(ResponseHandler):

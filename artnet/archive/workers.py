@@ -16,10 +16,10 @@ from typing import NamedTuple, ParamSpec, TypeVar
 
 from artnet.archive.warc import Record, read_response, scan
 from artnet.crawl import options as run_options
-from artnet.crawl import results
 from artnet.crawl.content import refuse_body, refuse_type
 from artnet.crawl.options import Options
 from artnet.crawl.results import Result
+from artnet.crawl.signatures import signed_result
 from artnet.drops import Drop
 from artnet.errors import ArtNetError, RefusedError
 from artnet.extraction.extractor import Extractor
@@ -118,9 +118,7 @@ def _read(extractor: Extractor, job: Job) -> Result:
     if job.record.truncated:
         raise RefusedError("only partly archived", job.url)
     page = Page(response.body, job.url, response.headers, charset=host.charset, limits=limits)
-    return results.of_reading(
-        extractor, extractor.read_whole(page, host, kind, job.address, job.about)
-    )
+    return signed_result(extractor, extractor.read_whole(page, host, kind, job.address, job.about))
 
 
 def _only_news(result: Result, depth: int, reported: dict[str, int]) -> Result:

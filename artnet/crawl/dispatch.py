@@ -3,12 +3,13 @@
 import heapq
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import count
 from time import monotonic
 from typing import Any
 
 from artnet.crawl import results
+from artnet.crawl.change_checks import Change, ChangeChecker
 from artnet.crawl.choosing import Chooser
 from artnet.crawl.options import Options
 from artnet.crawl.recorder import Recorder
@@ -32,6 +33,7 @@ _POLL = 0.1
 """Seconds between looks at a host whose turn is another worker's, or whose links can wait."""
 _STAGGER = 0.005
 _WORTH_TELLING = 30.0
+_MOST_CRASHES = 4
 _MOST_TEMPLATES = 20_000
 
 
@@ -58,6 +60,7 @@ class Dispatcher:
         self._alarm_of: dict[HostSlot, float] = {}
         self._templates: dict[str, Any] = {}
         """The spider's requests for pages that are in the frontier, by URL."""
+        self._checkers: dict[HostSlot, ChangeChecker] = {}
         self._order = count()
         self._last_host = 0
 
@@ -90,6 +93,7 @@ class Dispatcher:
             slot.obeys = host.obey_robots and options.obey_robots
             if not slot.obeys and host.sitemaps is not True:
                 slot.robots_at = math.inf
+            self._checkers[slot] = ChangeChecker(self._store, number, self.recorder.worker.run)
             self._store.hosts.mark_stopped(number, None)
             self.back_off(slot, self._store.hosts.wait(number), "an earlier run was asked to wait")
         return self.slots[origin]
@@ -112,6 +116,8 @@ class Dispatcher:
             found = self._poll(slot, now)
             if isinstance(found, FetchTask):
                 return self._dispatch(found, now)
+            if self.tasks.at(slot, Stage.PROBATION):
+                self._end_probation(slot)
             if found is None:
                 self._alarm_of.pop(slot, None)
             elif self._alarm_of.get(slot) != found:
@@ -214,13 +220,19 @@ class Dispatcher:
         self.wake(slot)
 
     def commit(
-        self, lease: Lease, slot: HostSlot, result: Result, reading: Reading | None = None
+        self,
+        lease: Lease,
+        slot: HostSlot,
+        result: Result,
+        reading: Reading | None = None,
+        status: int = 200,
     ) -> None:
-        """Record a result, and wake the hosts that it gave work to."""
-        touched = self.recorder.commit(lease, result, reading)
-        slot.counts[result.outcome.state] += 1
-        slot.due_at = min(slot.due_at, self.clock() + result.outcome.revisit)
-        self._wake_for(touched)
+        """Record a result: now, or when other pages have shown whether to believe it."""
+        change = Change(lease, result, reading, status)
+        decided = list(self._checkers[slot].review(change))
+        if not any(each.lease is lease for each in decided):
+            self.tasks.move(FetchTask(slot, lease.url, lease), Stage.PROBATION)
+        self._record(slot, decided)
 
     def end_redirects(self, task: FetchTask, target: str, dead_end: str | None = None) -> None:
         """Make the pages that redirected aliases of ``target``, or failures at a dead end."""
@@ -231,6 +243,31 @@ class Dispatcher:
                 alias = Content(alias=target)
                 outcome = results.confirmed(self.recorder.extractor, host, kind, "alias", alias)
             self.commit(lease, self.slot(host), Result(outcome))
+
+    def _record(self, slot: HostSlot, changes: Iterable[Change]) -> None:
+        """Commit changes that were judged, and wake the hosts that they gave work to."""
+        for change in changes:
+            lease, outcome = change.lease, change.result.outcome
+            self._wake_for(self.recorder.commit(lease, change.result, change.reading))
+            slot.counts[outcome.state] += 1
+            slot.due_at = min(slot.due_at, self.clock() + outcome.revisit)
+            for task in [t for t in self.tasks.at(slot, Stage.PROBATION) if t.lease is lease]:
+                self.close(task)
+                self.end_redirects(task, lease.url)
+        checker = self._checkers[slot]
+        if checker.outage:
+            self.stop(slot, "page after page is held back, so it seems to be out of order")
+        if checker.more_to_fetch:
+            checker.more_to_fetch = False
+            slot.empty.clear()
+            self.wake(slot)
+
+    def _end_probation(self, slot: HostSlot) -> None:
+        """Have a host's suspicious changes judged, if no more of its pages are coming."""
+        if not (self.tasks.active_at(slot) or self.tasks.at(slot, Stage.WAITING)):
+            may_fetch = slot.stopped is None and not self._chooser.spent
+            if not (may_fetch and self._chooser.has_work(slot)):
+                self._record(slot, list(self._checkers[slot].conclude(may_fetch=may_fetch)))
 
     def _wake_for(self, entries: list[FrontierEntry]) -> None:
         for origin, kind in dict.fromkeys((entry.origin, entry.kind) for entry in entries):
@@ -263,7 +300,7 @@ class Dispatcher:
                 return slot.ready_at if self.options.watch else None
             self._resume(slot)
         active, waiting = self.tasks.active_at(slot), list(self.tasks.at(slot, Stage.WAITING))
-        if len(active) >= slot.concurrency or any(task.is_robots for task in active):
+        if len(active) >= slot.concurrency or any(map(_goes_alone, active)):
             return None
         if any(task.purpose is Purpose.DIRECT for task in waiting):
             return None  # Someone is blocked on it, so it goes first.
@@ -330,12 +367,15 @@ class Dispatcher:
         while lease := self._chooser.lease(slot):
             request = self._templates.pop(lease.url, None)
             kind = self.recorder.kind_of(lease.url, slot.host, lease.kind)
-            task = FetchTask(slot, slot.address(lease.url), lease, kind or SEED, template=request)
+            url = slot.address(lease.linked_as or lease.url)
+            task = FetchTask(slot, url, lease, kind or SEED, template=request)
             self.tasks.move(task, Stage.WAITING)
-            if kind or (request is not None and lease.kind == SOURCE):
+            if lease.crashes >= _MOST_CRASHES:
+                self._skip(task, "the process died on it, so it waits for `artnet hosts reset`")
+            elif kind or (request is not None and lease.kind == SOURCE):
                 return task
-            # Another worker queued it, under another network file.
-            self._skip(task, "no pattern")
+            else:  # Another worker queued it, under another network file.
+                self._skip(task, "no pattern")
         return None
 
     def _permitted(self, task: FetchTask) -> bool:
@@ -383,6 +423,7 @@ class Dispatcher:
 
     def _resume(self, slot: HostSlot) -> None:
         slot.stopped = None
+        self._checkers[slot].resume()
         slot.errors.clear()
         slot.empty.clear()
         self._store.hosts.mark_stopped(slot.number, None)
@@ -394,6 +435,11 @@ class Dispatcher:
         wait = math.inf if due is None else due - self._store.db.now()
         # The monotonic clock stands still while the machine sleeps, so look at least each minute.
         slot.due_at = now + min(max(wait, _POLL), 60.0)
+
+
+def _goes_alone(task: FetchTask) -> bool:
+    """A page that was in flight at a crash is fetched alone, to tell whether it was the cause."""
+    return task.is_robots or bool(task.lease and task.lease.crashes > 1)
 
 
 def _given_up(slot: HostSlot) -> RefusedError:

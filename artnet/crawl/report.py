@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from artnet.crawl.change_checks import HELD
 from artnet.crawl.run import NOTHING_LEFT, Run
+from artnet.network.model import Kind
 from artnet.rdf.vocabulary import shorten
 from artnet.store.reports import Tally
 from artnet.store.runs import INTERRUPTED
@@ -41,12 +43,32 @@ def _lines(run: Run) -> Iterator[str]:
     triples = reports.triples(number)
     advice = ". The pages embed no data and no field found any; `artnet learn` writes fields."
     yield _row("Triples", f"{triples:,}{advice if states['done'] and not triples else ''}")
-    yield from _tallies("Not read", reports.causes(number))
+    yield from _tallies("Not read", [t for t in reports.causes(number) if t.reason != HELD])
+    yield from _held(run)
     yield from _tallies("Dropped", reports.drops(number))
     for host in [host for host in hosts if host.stopped][:_MOST]:
         yield _row("Given up", f"{host.origin}: {host.stopped}")
     yield _row("Stopped", _ending(run, bool(states), bool(states["failed"])))
+    kinds = [kind for host in run.extractor.network.hosts for kind in host.entities]
+    if states["done"] and kinds and all(_has_no_rules(kind) for kind in kinds):
+        yield _row("Next", "With --auto, the visible pages are read too, into plain schema.org.")
     yield from (f.warning for f in reports.fields() if f.dried_up and f.origin in own)
+
+
+def _has_no_rules(kind: Kind) -> bool:
+    return kind.name == "page" and not (kind.auto or kind.fields or kind.scrapers)
+
+
+def _held(run: Run) -> Iterator[str]:
+    urls: dict[str, list[str]] = {}
+    for slot in run.dispatcher.slots.values():
+        for change in run.store.held.all(slot.number):
+            urls.setdefault(change.reason, []).append(change.url)
+    tallies = [Tally(reason, len(each), each[0]) for reason, each in urls.items()]
+    yield from _tallies("Held back", sorted(tallies, key=lambda tally: -tally.total)[:_MOST])
+    if tallies:
+        advice = "Their earlier triples stay, and they are asked for again. To let them through:"
+        yield _row("", f"{advice} `artnet accept`")
 
 
 def _ending(run: Run, fetched: bool, failed: bool) -> str:

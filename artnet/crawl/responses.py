@@ -12,6 +12,7 @@ from artnet.crawl.content import refuse_body, refuse_type
 from artnet.crawl.dispatch import FORBIDDEN, LONGEST_BACK_OFF, Dispatcher
 from artnet.crawl.redirects import RedirectLoopError, Redirects, location
 from artnet.crawl.results import SITEMAP, Result
+from artnet.crawl.signatures import signed_result
 from artnet.crawl.slots import TOLERATED, ErrorKind, HostSlot
 from artnet.crawl.tasks import FetchTask
 from artnet.errors import ArtNetError, NotAPageError, OutageError, RefusedError, WallError
@@ -22,6 +23,7 @@ from artnet.store.values import Content, State
 from artnet.web.fetching import REDIRECTS
 from artnet.web.page import Page
 from artnet.web.robots import Robots, retry_after
+from artnet.web.walls import CHALLENGE, is_challenge
 
 logger = logging.getLogger(__name__)
 
@@ -58,10 +60,12 @@ class ResponseHandler:
         Any other response is dealt with here.
         """
         task.slot.answered = True
-        status = response.status
+        status = task.status = response.status
         with self.contained(task):
             if response.moved_to and not self._arrive_at(task, response.moved_to):
                 return None
+            if status >= 400 and not task.is_robots:
+                _refuse_challenge(task, response)
             if status in REDIRECTS and response.headers.get("location"):
                 self._redirects.follow(task, location(response.headers["location"], task.url))
             elif status in _TEMPORARY:
@@ -83,7 +87,7 @@ class ResponseHandler:
     def finish(self, task: FetchTask, reading: Reading) -> None:
         """Commit a reading that the pipelines are done with."""
         task.slot.errors.clear()
-        self._settle(task, results.of_reading(self._extractor, reading), reading)
+        self._settle(task, signed_result(self._extractor, reading), reading)
 
     def refuse(self, task: FetchTask, error: RefusedError) -> None:
         """End a task that met a wall, a limit or a guard."""
@@ -244,7 +248,7 @@ class ResponseHandler:
         dead_end: bool = False,
     ) -> None:
         assert task.lease
-        self._dispatcher.commit(task.lease, task.slot, result, reading)
+        self._dispatcher.commit(task.lease, task.slot, result, reading, task.status)
         cause = result.outcome.cause if dead_end else None
         self._dispatcher.end_redirects(task, task.lease.url, cause)
         self._dispatcher.close(task)
@@ -253,6 +257,11 @@ class ResponseHandler:
 def crash_cause(error: BaseException | None) -> str:
     """Return what the store keeps of an exception that a page caused."""
     return f"error while reading: {error!r}"
+
+
+def _refuse_challenge(task: FetchTask, response: HttpResponse) -> None:
+    if is_challenge(Page(response.body, task.url, response.headers)):
+        raise WallError(CHALLENGE, f"HTTP {response.status}")
 
 
 def _server_time(response: HttpResponse) -> float:

@@ -36,6 +36,8 @@ class Stage(Enum):
     DOWNLOADING = auto()
     PROCESSING = auto()
     """Its response is with the spider and the pipelines."""
+    PROBATION = auto()
+    """Its page has changed suspiciously, and waits for the evidence of other pages."""
 
 
 ACTIVE = (Stage.DISPATCHED, Stage.DOWNLOADING, Stage.PROCESSING)
@@ -69,6 +71,8 @@ class FetchTask:
     stage: Stage | None = None
     """None until the task is opened, and after it is closed."""
     redirected: list[Hop] = field(default_factory=list)
+    status: int = 0
+    """That of its last response."""
     hops: int = 0
     attempts: int = 0
     not_before: float = 0.0

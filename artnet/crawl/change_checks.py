@@ -1,0 +1,242 @@
+"""The judgement between reading a page and committing it: is this change believable?
+
+A suspicious change is put on probation, with its page still leased, until the next pages show
+whether it is the page's own or the whole site's. So the first page of an outage is as safe as the
+last. A change that is not believed is held back in the store, and the earlier triples stay.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from artnet.crawl.results import RETRY_AFTER, SITEMAP, Result
+from artnet.crawl.signatures import Signature
+from artnet.crawl.symptoms import Sign, Symptom, replaced, sparse_symptom, symptom_of
+from artnet.extraction.reading import Reading
+from artnet.network.model import DAY
+from artnet.store import Store
+from artnet.store.values import Content, Hold, Lease, Outcome
+from artnet.store.witnesses import Witnesses
+
+HELD = "held back"
+_ENOUGH = {
+    Sign.COLLAPSE: (10, 1),
+    Sign.REPLACED: (3, 2),
+    Sign.FIELDS_LOST: (25, 2),
+    Sign.GONE: (200, 5),
+    Sign.MOVED: (5, 3),
+}
+"""How many pages with one symptom settle that it is the site's: at once, and if no more come."""
+_REFUTATIONS = {Sign.REPLACED: 3, Sign.MOVED: 3}
+"""An overloaded site fails only some requests, so one good page does not clear these."""
+_WITNESSES = 2
+_LONGEST_PROBATION = 300
+"""Pages of the host, after which a suspect is judged on the evidence that there is."""
+_OUTAGE = 10
+"""Pages in a row that are held back before their host is left alone."""
+_VISITS = 3
+_ONE_PAGE_WAIT = 2 * DAY
+_SITE_WAIT = 30 * DAY
+
+
+@dataclass(eq=False)
+class Change:
+    """What a visit proposes to commit."""
+
+    lease: Lease
+    result: Result
+    reading: Reading | None = None
+    status: int = 200
+
+
+@dataclass(eq=False)
+class _Suspect:
+    change: Change
+    symptom: Symptom
+    unrefuted: set[str]
+    """Its marks that no later page has spoken against."""
+    doubts: int
+    """How many more pages must speak against all of them."""
+    since: int
+    witnessed: bool = False
+
+
+class ChangeChecker:
+    """Judges the changes to one host's pages. Each method yields those that may now be committed.
+
+    A change that is held back comes out as a failed visit that carries the proposal.
+    """
+
+    def __init__(self, store: Store, host: int, run: int) -> None:
+        self._store, self._host, self._run = store, host, run
+        self._witnesses = Witnesses(store.db)
+        self._suspects: list[_Suspect] = []
+        self._site_wide: set[tuple[Sign, str, str]] = set()
+        """Each sign, kind and mark that many pages have shown since the last page without it."""
+        self._held = Counter(change.signature for change in store.held.all(host))
+        self._crawled_before = self._witnesses.was_crawled(host)
+        self._pages = self._held_in_a_row = 0
+        self._works = False
+        self.more_to_fetch = False
+        """Witnesses were queued."""
+
+    @property
+    def outage(self) -> bool:
+        """Whether so many pages in a row were held back that the host should be left alone."""
+        return self._held_in_a_row >= _OUTAGE
+
+    def resume(self) -> None:
+        """Begin to count anew, for a host that is taken up again."""
+        self._held_in_a_row, self._works = 0, False
+
+    def review(self, change: Change) -> Iterator[Change]:
+        """Take in a page's change, which is also evidence about those on probation."""
+        lease, outcome = change.lease, change.result.outcome
+        if outcome.fingerprint is None or lease.kind == SITEMAP.name:
+            yield change
+            return
+        self._pages += 1
+        after = Signature.decode(outcome.content.signature if outcome.content else lease.signature)
+        symptom = symptom_of(lease, outcome, change.status) or self._of_new_page(change, after)
+        if after and outcome.state == "done" and not self._is_notice(after):
+            yield from self._refute(change, symptom, after)
+        elif symptom and symptom.sign is Sign.MOVED:
+            yield from self._refute(change, symptom, None)
+        if symptom is None:
+            yield change
+        else:
+            doubts = _REFUTATIONS.get(symptom.sign, 1)
+            suspect = _Suspect(change, symptom, set(symptom.marks), doubts, self._pages)
+            self._suspects.append(suspect)
+            yield from self._accuse(suspect)
+        while self._suspects and self._pages - self._suspects[0].since > _LONGEST_PROBATION:
+            yield from self._decide(self._suspects[0])
+
+    def conclude(self, *, may_fetch: bool) -> Iterator[Change]:
+        """Judge those on probation, as the host has no more pages due. First try for witnesses."""
+        if may_fetch and sum(map(self._call_witnesses, self._suspects)):
+            return
+        while self._suspects:
+            yield from self._decide(self._suspects[0])
+
+    def _of_new_page(self, change: Change, after: Signature | None) -> Symptom | None:
+        """A page with no past can only be compared with what other pages have turned into."""
+        if after is None or change.lease.signature or not self._crawled_before:
+            return None
+        suspected = any(after.values in suspect.unrefuted for suspect in self._suspects)
+        if suspected or self._is_notice(after):
+            return replaced(after)
+        return sparse_symptom(change.result.outcome)
+
+    def _is_notice(self, signature: Signature) -> bool:
+        return self._held[signature.values] > 1
+
+    def _refute(
+        self, change: Change, symptom: Symptom | None, after: Signature | None
+    ) -> Iterator[Change]:
+        """Count a page that works against the symptoms that it does not share."""
+        if symptom and symptom.sign is Sign.COLLAPSE:
+            return
+        kind, content = change.lease.kind, change.result.outcome.content
+        present = {*(after.predicates if after else ())}
+        present.update(name for name, found in (content.filled if content else {}).items() if found)
+
+        def refuted(sign: Sign, its_kind: str, mark: str) -> bool:
+            if sign in _REFUTATIONS:
+                return not (symptom and mark in symptom.marks)
+            sound = after is not None and its_kind == kind
+            return sound and (sign is not Sign.FIELDS_LOST or mark in present)
+
+        if symptom is None:
+            self._held_in_a_row, self._works = 0, True
+        self._site_wide = {each for each in self._site_wide if not refuted(*each)}
+        for suspect in list(self._suspects):
+            sign, its_kind = suspect.symptom.sign, suspect.change.lease.kind
+            left = {mark for mark in suspect.unrefuted if not refuted(sign, its_kind, mark)}
+            if left:
+                suspect.unrefuted = left
+            elif suspect.doubts > 1:
+                suspect.doubts -= 1
+            else:
+                yield self._verdict(suspect, site_wide=False, refuted=True)
+
+    def _accuse(self, suspect: _Suspect) -> Iterator[Change]:
+        group, sign = self._group(suspect), suspect.symptom.sign
+        if len(group) >= _ENOUGH[sign][0]:
+            self._site_wide.update(self._keys(suspect))
+        notice = sign is Sign.REPLACED and self._held[min(suspect.symptom.marks)] > 1
+        if notice or not self._site_wide.isdisjoint(self._keys(suspect)):
+            yield from (self._verdict(each, site_wide=True) for each in group)
+        elif len(group) == 1 and suspect.change.lease.state == "failed":
+            # It was probably held before, and the only other pages due may be its like.
+            self._call_witnesses(suspect)
+
+    def _decide(self, suspect: _Suspect) -> Iterator[Change]:
+        group = self._group(suspect)
+        site_wide = len(group) >= _ENOUGH[suspect.symptom.sign][1]
+        yield from (self._verdict(each, site_wide=site_wide) for each in group)
+
+    def _call_witnesses(self, suspect: _Suspect) -> bool:
+        sign, lease = suspect.symptom.sign, suspect.change.lease
+        few_gone = sign is Sign.GONE and len(self._group(suspect)) < 3 and lease.state != "failed"
+        if suspect.witnessed or sign in _REFUTATIONS or few_gone:
+            return False
+        for each in self._group(suspect):
+            each.witnessed = True
+        found = self._witnesses.queue(self._host, lease.kind, self._run, _WITNESSES)
+        self.more_to_fetch |= found
+        return found
+
+    def _keys(self, suspect: _Suspect) -> set[tuple[Sign, str, str]]:
+        sign = suspect.symptom.sign
+        kind = "" if sign in _REFUTATIONS else suspect.change.lease.kind
+        # Errors that name their page all differ, and are one outage all the same.
+        return {(sign, kind, "" if sign is Sign.COLLAPSE else m) for m in suspect.unrefuted}
+
+    def _group(self, suspect: _Suspect) -> list[_Suspect]:
+        keys = self._keys(suspect)
+        return [each for each in self._suspects if not keys.isdisjoint(self._keys(each))]
+
+    def _verdict(self, suspect: _Suspect, *, site_wide: bool, refuted: bool = False) -> Change:
+        """End a probation: let the change through, confirm one held earlier, or hold it back."""
+        self._suspects.remove(suspect)
+        change, (sign, marks, reason) = suspect.change, suspect.symptom
+        proposal, signature = change.result.outcome, ",".join(sorted(marks))
+        if not site_wide and sign is not Sign.COLLAPSE:
+            return change
+        held = self._store.held.get(change.lease.id)
+        again = held if held and held.signature == signature else None
+        self._held[signature] += again is None
+        notice = sign in (Sign.COLLAPSE, Sign.REPLACED) and self._held[signature] > 1
+        alone = not notice and (refuted or self._held.total() == 1)
+        wait = min(proposal.revisit, _ONE_PAGE_WAIT) if alone else _SITE_WAIT
+        visits = again.visits + 1 if again else 1
+        if again and visits >= _VISITS and self._store.db.now() - again.seen_since >= wait:
+            if not (notice and proposal.state == "done"):
+                return change
+            # It is how the site says that a page is gone, and it is no entity's name.
+            gone = replace(proposal, state="gone", cause="a standing notice", content=Content())
+            return Change(change.lease, Result(gone))
+        redesign = _is_redesign(change, sign)
+        # Known cases on a site that works must not keep its other held pages from being asked.
+        if not (redesign or refuted or (again and self._works)):
+            self._held_in_a_row += 1
+        return self._hold(change, Hold(reason, proposal, signature), visits, redesign)
+
+    def _hold(self, change: Change, hold: Hold, visits: int, redesign: bool) -> Change:
+        proposal = hold.proposal
+        soon = min(proposal.revisit, RETRY_AFTER * 2 ** min(visits - 1, 5), DAY)
+        outcome = Outcome("failed", f"{HELD}: {hold.reason}", None, soon, hold=hold)
+        content = proposal.content
+        if content and redesign:
+            # The page is real, so its links are followed and its empty fields are counted.
+            outcome = replace(outcome, content=replace(content, statements=None))
+            result = Result(outcome, change.result.candidates)
+            return Change(change.lease, result, change.reading)
+        return Change(change.lease, Result(outcome))
+
+
+def _is_redesign(change: Change, sign: Sign) -> bool:
+    content = change.result.outcome.content
+    before, after = map(Signature.decode, (change.lease.signature, content and content.signature))
+    return sign is Sign.FIELDS_LOST or bool(before and after and before.heading == after.heading)

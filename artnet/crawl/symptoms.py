@@ -1,0 +1,113 @@
+"""What is suspicious about a change to one page, seen without regard to any other page."""
+
+import json
+from enum import Enum, auto
+from typing import NamedTuple
+
+from artnet.crawl.signatures import Signature
+from artnet.store.values import Content, Lease, Outcome
+
+_LARGE = 2000
+"""Bytes from which a page's size says something."""
+_SHRUNK = 0.3
+_MANY_LINKS = 5
+
+
+class Sign(Enum):
+    """A way in which an outage or a redesign shows."""
+
+    COLLAPSE = auto()
+    """The page lost most of what it had. That is held back even if no other page did."""
+    REPLACED = auto()
+    """It has another heading and other values, perhaps the same as other pages now have."""
+    FIELDS_LOST = auto()
+    GONE = auto()
+    MOVED = auto()
+
+
+class Symptom(NamedTuple):
+    """One page's suspicious change."""
+
+    sign: Sign
+    marks: frozenset[str]
+    """What other pages with the same trouble would have too: a digest, a predicate or a URL."""
+    reason: str
+    """What the user is told if the change is held back."""
+
+
+def symptom_of(lease: Lease, outcome: Outcome, status: int) -> Symptom | None:
+    """Compare the outcome of a visit with what the store has of the page."""
+    content, before = outcome.content, Signature.decode(lease.signature)
+    if content is None or content.statements is None or not _had_content(lease, before):
+        return None
+    if outcome.state == "gone":
+        # 410 is never sent by accident.
+        return _symptom(Sign.GONE, "", "many pages answer 404") if status == 404 else None
+    if outcome.state == "alias":
+        return _symptom(Sign.MOVED, content.alias or "", f"many pages redirect to {content.alias}")
+    if (after := Signature.decode(content.signature)) is None:
+        return _symptom(Sign.COLLAPSE, "", outcome.cause or "not a page")
+    if before and (before.values, before.predicates) == (after.values, after.predicates):
+        return None
+    if status == 202:
+        return _symptom(Sign.COLLAPSE, after.values, "HTTP 202")
+    return _changed(lease, outcome, content, before, after)
+
+
+def sparse_symptom(outcome: Outcome) -> Symptom | None:
+    """Suspect a page that is new to the store, if half of its kind's fields found nothing."""
+    content = outcome.content
+    after = content and Signature.decode(content.signature)
+    if content and after and 0 < len(content.filled) >= 2 * sum(content.filled.values()):
+        return replaced(after)
+    return None
+
+
+def replaced(after: Signature) -> Symptom:
+    """Return the symptom of a page that may be a notice shown in place of many."""
+    return _symptom(Sign.REPLACED, after.values, "many pages now say the same")
+
+
+def _changed(
+    lease: Lease, outcome: Outcome, content: Content, before: Signature | None, after: Signature
+) -> Symptom | None:
+    same_heading = before is not None and before.heading == after.heading
+    if after.noindex:
+        if same_heading or (before and before.noindex):
+            return None
+        return _symptom(Sign.COLLAPSE, after.values, "another page, with noindex, took its place")
+    # Where the user changed the rules, the predicates are expected to differ.
+    rules = {(each or "").partition(".")[0] for each in (lease.fingerprint, outcome.fingerprint)}
+    if before is None:  # Stored by format 1, which knows only the fields that were filled.
+        had = {k for k, v in json.loads(lease.filled or "{}").items() if v and k in content.filled}
+        lost = lost_main = {name for name in had if not content.filled[name]}
+    else:
+        had = set(before.main) if len(rules) == 1 else set()
+        lost_main = had - after.main
+        lost = set(before.predicates - after.predicates) if len(rules) == 1 else set()
+    # A listing's later pages run empty when it gets shorter.
+    ran_empty = same_heading and lease.chain is not None
+    if lost_main and 2 * len(lost_main) >= len(had) + same_heading and not ran_empty:
+        return _symptom(Sign.COLLAPSE, after.values, "it lost most of its values")
+    if before and not same_heading and _shrank(before, after):
+        return _symptom(Sign.COLLAPSE, after.values, "it lost most of its content")
+    if lost:
+        dry = dict.fromkeys(field for _, field, filled, *_ in content.fills if field and not filled)
+        names = ", ".join(dry or (k for k, v in content.filled.items() if not v)) or "a property"
+        return Symptom(Sign.FIELDS_LOST, frozenset(lost), f"many pages lost {names}")
+    return None if same_heading else replaced(after)
+
+
+def _had_content(lease: Lease, before: Signature | None) -> bool:
+    legacy = lease.state in ("done", "failed") and lease.fingerprint and not lease.alias
+    return before is not None or bool(legacy)
+
+
+def _shrank(before: Signature, after: Signature) -> bool:
+    return (before.size >= _LARGE and after.size < _SHRUNK * before.size) or (
+        not before.main and before.links >= _MANY_LINKS and after.links < _SHRUNK * before.links
+    )
+
+
+def _symptom(sign: Sign, mark: str, reason: str) -> Symptom:
+    return Symptom(sign, frozenset([mark]), reason)

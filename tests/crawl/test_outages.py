@@ -1,0 +1,211 @@
+"""Changes that are held back, and changes that go through, with a fake clock."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from artnet.crawl.report import report
+from artnet.network.model import DAY
+from artnet.store import open_store
+from artnet.store.record import Record
+from support.crawls import host
+from support.server import Reply, html, links, redirect
+from support.simulation import Simulation
+
+SITE = "http://films.example"
+FIELDS = {
+    "schema:name": {"css": "h1"},
+    "schema:datePublished": {"css": ".year"},
+    "schema:director": {"css": ".by"},
+    "schema:description": {"css": ".plot"},
+}
+NOINDEX = '<meta name="robots" content="noindex">'
+
+
+def film(n, name=None, head="", year="year"):
+    body = f"<h1>{name or f'Film {n}'}</h1><p class={year}>{1900 + n}<p class=by>Director {n}"
+    return html(f"{body}<p class=plot>What happens in film {n}.", head)
+
+
+class Films(Simulation):
+    """A site of films that has been crawled once, and whose pages are all due."""
+
+    def __init__(self, monkeypatch, folder, count=30, fields=FIELDS):
+        self.urls = [f"{SITE}/film/{n}" for n in range(count)]
+        described = host(SimpleNamespace(url=f"{SITE}/"), delay=1, film={"fields": fields})
+        super().__init__(monkeypatch, folder / "store.db", {}, described)
+        self.web[f"{SITE}/"] = links(*self.urls)
+        self.show(film)
+        self.crawl()
+        self.first = self.graph()
+        self.now += 400 * DAY
+        self.log.clear()
+
+    def show(self, page):
+        self.web.update((url, page(n)) for n, url in enumerate(self.urls))
+
+    def graph(self):
+        with open_store(self.store) as store:
+            return set(store.graph.triples())
+
+    def held(self):
+        with open_store(self.store) as store:
+            return {change.url.removeprefix(SITE): change.reason for change in store.held.all()}
+
+    def about(self, n):
+        return {value for subject, _, value in self.graph() if subject == f"<{self.urls[n]}>"}
+
+
+@pytest.fixture
+def films(monkeypatch, tmp_path):
+    return lambda **options: Films(monkeypatch, tmp_path, **options)
+
+
+OUTAGES = {
+    "database": lambda n: html("<h1>Error establishing a database connection</h1>"),
+    "czech": lambda n: html(f"<h1>Omlouváme se</h1><p>Číslo chyby {n}", "<title>Porucha</title>"),
+    "json": lambda n: Reply('{"error": "slow down"}', 200, {"Content-Type": "application/json"}),
+    "noindex": lambda n: html("<h1>Brzy jsme zpět</h1>", NOINDEX),
+    "shell": lambda n: html('<div id="root"></div><script src="/app.js"></script>'),
+    "php": lambda n: f"<br /><b>Fatal error</b>: in /var/www/film.php on line {n}",
+    "202": lambda n: Reply(film(n, "Please wait"), 202),
+    "404": lambda n: Reply("", 404),
+    "one film for all": lambda n: film(77),
+    "redirect": lambda n: redirect("/udrzba"),
+}
+
+
+@pytest.mark.parametrize("outage", OUTAGES)
+def test_an_outage_changes_nothing_however_often_it_is_met(films, outage):
+    site = films()
+    site.web[f"{SITE}/udrzba"] = html("<h1>Údržba</h1>")
+    site.show(OUTAGES[outage])
+    for _ in range(4):
+        site.crawl()
+        assert site.graph() == site.first
+        assert "/film/0" in site.held()
+        site.now += 2 * DAY
+    site.show(film)
+    site.crawl()
+    assert (site.graph(), site.held()) == (site.first, {})
+
+
+def test_the_first_page_of_an_outage_is_safe_though_it_only_has_a_name(films):
+    site = films(fields={"schema:name": {"css": "h1"}})
+    site.show(lambda n: film(n) if n < 7 else OUTAGES["database"](n))
+    site.crawl()
+    assert site.graph() == site.first
+
+
+def test_a_run_of_held_pages_rests_the_host_and_the_report_says_why(films):
+    site = films(count=100)
+    site.show(OUTAGES["database"])
+    with site.open() as run:
+        site.drive(run)
+        said = report(run)
+    assert len(site.times("/film/")) == 10
+    assert "Held back 10 × it lost most of its values" in said
+    assert "seems to be out of order" in said
+
+
+def test_a_new_page_is_not_named_after_the_outage(films):
+    site = films()
+    site.urls.insert(0, f"{SITE}/film/new")
+    site.web[f"{SITE}/"] = links(*site.urls)
+    site.now -= 360 * DAY  # Only the home page is due, and then the new film.
+    site.web[site.urls[0]] = site.web[f"{SITE}/film/other"] = OUTAGES["database"](0)
+    site.web[f"{SITE}/"] += links("/film/other")
+    site.crawl()
+    assert site.graph() == site.first
+
+
+def test_a_redesign_is_held_from_the_first_page_until_it_is_accepted(films):
+    site = films()
+    site.show(lambda n: film(n, year="released"))
+    site.crawl()
+    assert site.graph() == site.first
+    assert set(site.held().values()) == {"many pages lost schema:datePublished"}
+    assert len(site.held()) == 30
+    with open_store(site.store) as store:
+        for change in store.held.all():
+            Record(store.db).accept(change.page)
+    assert len(site.first - site.graph()) == 30
+
+
+def test_a_lone_due_page_has_others_asked_before_it_loses_a_field(films):
+    site = films()
+    site.now -= 399 * DAY
+    with open_store(site.store) as store:
+        store.db.write(lambda: store.db.rows("UPDATE pages SET due_at = 0 WHERE url LIKE '%/5'"))
+    site.show(lambda n: film(n, year="released"))
+    site.crawl()
+    assert site.graph() == site.first
+    assert len(site.paths) == 3
+
+
+def test_real_changes_go_through_in_the_same_run(films):
+    site = films(count=60)
+    changes = {
+        0: film(0, "Renamed"),
+        1: film(1, "Renamed too"),
+        2: film(2, head=NOINDEX),
+        3: film(3, year="unknown"),
+        4: film(99),
+        5: redirect("/film/6"),
+        59: film(59, "The last"),
+    }
+    site.show(lambda n: changes.get(n) or (Reply("", 404) if 10 <= n < 40 else film(n)))
+    site.crawl()
+    assert site.held() == {}
+    assert ['"Renamed"' in site.about(0), '"The last"' in site.about(59)] == [True, True]
+    assert '"Film 99"' in site.about(4)
+    assert '"1903"' not in site.about(3)
+    assert not site.about(2) | site.about(5) | site.about(10) | site.about(39)
+
+
+def test_noindex_on_every_page_is_obeyed(films):
+    site = films()
+    site.show(lambda n: film(n, head=NOINDEX))
+    site.crawl()
+    assert site.graph() == set()
+
+
+def test_one_emptied_page_is_believed_after_two_days(films):
+    site = films()
+    site.web[site.urls[3]] = html("<h1>Withdrawn by its makers</h1>")
+    start = site.now
+    site.crawl(watch=True, until=start + 1.9 * DAY)
+    assert (site.graph(), list(site.held())) == (site.first, ["/film/3"])
+    site.crawl(watch=True, until=start + 3.1 * DAY)
+    assert '"Withdrawn by its makers"' in site.about(3)
+
+
+def test_a_notice_that_stands_for_a_month_means_gone(films):
+    site = films()
+    site.show(lambda n: html("<h1>No longer sold</h1>") if n < 15 else film(n))
+    for _ in range(40):
+        site.crawl()
+        site.now += DAY
+    assert [bool(site.about(n)) for n in range(30)] == [False] * 15 + [True] * 15
+    assert site.held() == {}
+
+
+def test_a_page_that_kills_the_process_goes_last_and_is_then_left_out(films):
+    site = films(count=5)
+    site.describe(host(SimpleNamespace(url=f"{SITE}/"), film={"fields": FIELDS}))
+
+    class DeathError(Exception):
+        pass
+
+    def deliver(run, task, reply, deliver=site.deliver):
+        if task.url == site.urls[0]:
+            raise DeathError
+        deliver(run, task, reply)
+
+    site.deliver = deliver
+    site.show(lambda n: film(n, f"New {n}"))
+    for _ in range(4):
+        with pytest.raises(DeathError):
+            site.crawl()
+    assert site.crawl().reason == "nothing is left to fetch"
+    assert [f'"New {n}"' in site.about(n) for n in range(5)] == [False, True, True, True, True]
