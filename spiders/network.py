@@ -12,6 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
+from artnet.access.secrets import restrict
 from artnet.crawl.options import NAMES, Options, extractor_for
 from artnet.crawl.report import report
 from artnet.crawl.run import Run
@@ -20,7 +21,9 @@ from artnet.extraction.reading import Reading
 from artnet.network.loading import load_network, parse_network
 from artnet.network.model import Network
 from artnet.network.router import Router
+from artnet.network.seeding import with_seed_file
 from artnet.scrapy_ext import stock_settings
+from artnet.scrapy_ext.access_check import check_access
 from artnet.scrapy_ext.extracting import extract
 from artnet.scrapy_ext.settings import configure
 
@@ -31,10 +34,13 @@ class NetworkSpider(Spider):
     """Crawls ``network``: a file, a bundled site's name, a URL, a list of those, or YAML itself.
 
     A subclass may set ``network`` and any option as an attribute, and may extend :meth:`parse`.
+    For a login that no form can do, it defines ``async def log_in(self, session)``.
     """
 
     name = "network"
     network: str | Path | list[str] | None = None
+    seeds: Any = None
+    """A file of URLs to start from."""
     artnet_run: Run
 
     @classmethod
@@ -74,7 +80,11 @@ class NetworkSpider(Spider):
         yield extract(self.artnet_run, response)
 
     def _open(self, options: Options) -> Run:
-        extractor = extractor_for(self._with_start_urls(self._load(options)), options)
+        network = self._load(options)
+        if seed_file := self._seed_file():
+            network = with_seed_file(network, seed_file)
+        extractor = extractor_for(self._with_start_urls(network), options)
+        check_access(extractor.network, self.settings)
         topic = extractor.topic
         if options.topic is None or topic is None:
             if options.threshold is not None or options.strategy != Options.strategy:
@@ -84,6 +94,11 @@ class NetworkSpider(Spider):
 
         seeds = sum(len(host.seeds) for host in extractor.network.hosts)
         return Run(extractor, options, lambda s: Ranker(s, topic, options.strategy, seeds=seeds))
+
+    def _seed_file(self) -> str | Path | None:
+        """A subclass may keep something else of its own under this name."""
+        seeds = self._argument("seeds")
+        return seeds if isinstance(seeds, str | Path) and "://" not in str(seeds) else None
 
     def _with_start_urls(self, network: Network) -> Network:
         if not self.start_urls:
@@ -109,7 +124,7 @@ class NetworkSpider(Spider):
         network = self._argument("network")
         if not network and (urls := self._start_urls()):
             network = list({urlsplit(url).netloc: url for url in reversed(urls)}.values())
-        if not network and options.pages == 0:
+        if not network and (options.pages == 0 or self._seed_file()):
             return Network(())
         if not network:
             raise InputError("Name the network to crawl: -a network=FILE")
@@ -117,7 +132,8 @@ class NetworkSpider(Spider):
             return load_network(*network)
         text = str(network)
         if "\n" in text:
-            return parse_network(text, "network")
+            restrict(sent := parse_network(text, "network"))
+            return sent
         whole = "://" in text or Path(text).exists()
         return load_network(*([text] if whole else text.split(",")))
 

@@ -14,7 +14,8 @@ from artnet.text import as_message
 
 SECTIONS = {
     "Describe a site": ("learn", "check", "extract", "import-semnet"),
-    "Crawl": ("crawl", "focus", "replay", "status", "hosts"),
+    "Crawl": ("crawl", "focus", "replay", "status"),
+    "Keep a store": ("accept", "hosts", "forget", "compact"),
     "Look at the graph": ("serve", "query", "search", "describe", "tags"),
     "Hand it on": ("export", "publish", "copy"),
     "Study topics": ("similarity", "explain", "evaluate", "cluster", "classify"),

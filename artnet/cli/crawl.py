@@ -7,7 +7,10 @@ from artnet.cli.options import model
 
 
 @click.command("crawl")
-@click.argument("networks", metavar="NETWORK...", nargs=-1, required=True, type=click.Path())
+@click.argument("networks", metavar="NETWORK...", nargs=-1, type=click.Path())
+@click.option(
+    "--seeds", metavar="FILE", type=click.Path(), help="Start from these URLs, in text or CSV."
+)
 @click.option(
     "--topic", metavar="TEXT", help="Score pages by this topic, and fetch the best first."
 )
@@ -28,4 +31,6 @@ def command(networks: tuple[str, ...], **options: Any) -> None:
       artnet crawl films.yaml -o films.nt
       artnet crawl https://films.example/ --auto --pages 100
     """
+    if not networks and not options["seeds"]:
+        raise click.UsageError("Missing argument 'NETWORK...'. Give one, or --seeds.")
     crawl("artnet.spiders.NetworkSpider", network=networks, **options)
