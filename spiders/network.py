@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from scrapy import Spider, signals
+from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from artnet.access.secrets import restrict
 from artnet.crawl.options import NAMES, Options, extractor_for
-from artnet.crawl.report import report
 from artnet.crawl.run import Run
 from artnet.errors import InputError, nearest
 from artnet.extraction.reading import Reading
@@ -24,6 +23,7 @@ from artnet.network.router import Router
 from artnet.network.seeding import with_seed_file
 from artnet.scrapy_ext import stock_settings
 from artnet.scrapy_ext.access_check import check_access
+from artnet.scrapy_ext.ending import Ending
 from artnet.scrapy_ext.extracting import extract
 from artnet.scrapy_ext.settings import configure
 
@@ -42,6 +42,7 @@ class NetworkSpider(Spider):
     seeds: Any = None
     """A file of URLs to start from."""
     artnet_run: Run
+    _ending: Ending
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -58,7 +59,9 @@ class NetworkSpider(Spider):
         options = replace(Options.parse(given), limits=stock_settings.limits_from(crawler.settings))
         # `scrapy shell` makes a spider with no crawl, and `fetch` and `parse` replace its start.
         if not crawler.crawling or cls.start.__module__.startswith("scrapy."):
-            options = replace(options, store=None, pages=0, watch=False, archive=False)
+            options = replace(
+                options, store=None, pages=0, watch=False, archive=False, webhook=None
+            )
         for warning in stock_settings.unused(spider):
             logger.warning("Warning: %s", warning)
         spider.artnet_run = run = spider._open(options)
@@ -67,7 +70,7 @@ class NetworkSpider(Spider):
                 "The feed will hold only this run's pages. `artnet export --store %s` writes all.",
                 run.store.name,
             )
-        crawler.signals.connect(spider._conclude, signals.engine_stopped)
+        spider._ending = Ending(crawler, run)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
@@ -139,12 +142,20 @@ class NetworkSpider(Spider):
 
     def _argument(self, name: str) -> Any:
         """Return a spider argument or attribute, or else the setting of the same name."""
-        value = getattr(self, name, None)
+        value = None if self._is_subclass_own(name) else getattr(self, name, None)
         return (
             self.settings.get(f"ARTNET_{name.upper()}")
             if value is None or callable(value)
             else value
         )
+
+    def _is_subclass_own(self, name: str) -> bool:
+        """A subclass may have used the name of a later option for something else."""
+        if type(self).__module__.startswith("artnet."):
+            return False
+        if name in ("auto", "check"):
+            return str(getattr(self, name, None)).lower() not in ("true", "false")
+        return name == "webhook" or (name == "model" and not self._argument("topic"))
 
     def _refuse_misspelt(self, arguments: Mapping[str, object]) -> None:
         """A subclass may have arguments of any name, but for our own spiders a stray is a slip."""
@@ -158,12 +169,3 @@ class NetworkSpider(Spider):
             for name in arguments.keys() - known:
                 if not name.startswith("_"):
                     raise InputError(f"The spider has no argument '{name}'. {nearest(name, known)}")
-
-    def _conclude(self) -> None:
-        run = self.artnet_run
-        if run.error is None and not run.single_page:
-            with run.guarded():
-                run.summary = report(run)
-                run.check_success()
-            self.logger.info("The crawl has ended.\n%s", run.summary)
-        run.close()

@@ -30,6 +30,7 @@ from artnet.crawl.symptoms import symptom_of
 from artnet.crawl.tasks import FetchTask, OpenTasks, Stage
 from artnet.errors import ArtNetError, RefusedError
 from artnet.extraction.reading import Reading
+from artnet.store.paging import Chains
 from artnet.store.replays import COMMIT_LAG, Replays
 from artnet.store.runs import INTERRUPTED, LEASE_SECONDS
 from artnet.store.values import Lease, Outcome
@@ -103,8 +104,11 @@ class Replay:
                 replays.queue_again(some)
         # From the seeds first, so that pages get the depths and the parts that a crawl gives them.
         self._drain(pool, recipe, jobs, progress)
+        paged = {url.partition("?")[0] for url in Chains(self._store.db).first_urls()}
         for some in self._archived():
-            urls = [url for url, _ in some if not url.endswith("/robots.txt")]
+            # A cursor that `next` no longer leads to would bring withdrawn records back.
+            urls = [url for url, _ in some if url.partition("?")[0] not in paged]
+            urls = [url for url in urls if not url.endswith("/robots.txt")]
             recorder.frontier.add(
                 results.candidates_of(recorder.extractor, urls, []), None, _UNREACHED
             )

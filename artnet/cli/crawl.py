@@ -22,9 +22,8 @@ def command(networks: tuple[str, ...], **options: Any) -> None:
     """Crawl a network into the store.
 
     NETWORK is a network file, a bundled site (csfd, databazeknih, isfdb, wikipedia), or a URL,
-    whose site is crawled for the data that it embeds; add --auto to read the visible page too.
-    Stop at any time: the same command goes on
-    from there, and later it fetches only what has fallen due.
+    whose site is crawled for the data that it embeds, and with --auto for what its pages show.
+    Stop at any time: the same command goes on from there, and later it fetches only what is due.
 
     \b
     Examples:

@@ -38,6 +38,12 @@ _OPTIONS = (
     click.option(
         "--archive", is_flag=True, default=None, help="Keep what is fetched as WARC, for `replay`."
     ),
+    click.option(
+        "--check", is_flag=True, default=None, help="Exit 1 if `status --check` would, at the end."
+    ),
+    click.option(
+        "--webhook", metavar="URL", envvar="ARTNET_WEBHOOK", help="Post failed checks here."
+    ),
     options.auto,
     click.option("--keep-text/--no-keep-text", default=None, help="Keep page text, for `search`."),
     click.option("--user-agent", metavar="TEXT", help="Say who is crawling, and how to reach you."),
@@ -77,18 +83,21 @@ def crawl(
         raise InputError(f"-s {wrong[0]}: write NAME=VALUE, as in -s DOWNLOAD_TIMEOUT=30.")
     given = dict(each.split("=", 1) for each in settings)
     with _abrupt_start():
+        from artnet.crawl.alerts import CheckFailedError
         from artnet.scrapy_ext.launch import launch_alone
         from artnet.store.runs import INTERRUPTED
 
         run = launch_alone(spider, {**arguments, "store": location}, given, verbose=verbose)
     if run.summary and not verbose:
         click.echo(run.summary, err=True)
-    if run.error:
+    if run.error and not isinstance(run.error, CheckFailedError):
         raise run.error
     if run.reason in (INTERRUPTED, None) and not run.options.watch:
         raise click.exceptions.Exit(INTERRUPTED_STATUS)
     if form:
         write_store(location, output, form)
+    if run.error:
+        raise run.error
     return run
 
 

@@ -178,11 +178,11 @@ class ChangeChecker:
 
     def _call_witnesses(self, suspect: _Suspect) -> bool:
         sign, lease = suspect.symptom.sign, suspect.change.lease
-        few_gone = sign is Sign.GONE and len(self._group(suspect)) < 3 and lease.state != "failed"
-        if suspect.witnessed or sign in _REFUTATIONS or few_gone:
+        group = self._group(suspect)
+        few_gone = sign is Sign.GONE and len(group) < 3 and lease.state != "failed"
+        if any(each.witnessed for each in group) or sign in _REFUTATIONS or few_gone:
             return False
-        for each in self._group(suspect):
-            each.witnessed = True
+        suspect.witnessed = True
         found = self._witnesses.queue(self._host, lease.kind, self._run, _WITNESSES)
         self.more_to_fetch |= found
         return found
@@ -238,5 +238,6 @@ class ChangeChecker:
 
 def _is_redesign(change: Change, sign: Sign) -> bool:
     content = change.result.outcome.content
-    before, after = map(Signature.decode, (change.lease.signature, content and content.signature))
+    before = Signature.decode(change.lease.signature)
+    after = Signature.decode(content.signature if content else None)
     return sign is Sign.FIELDS_LOST or bool(before and after and before.heading == after.heading)

@@ -8,10 +8,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from artnet.errors import InputError
+from artnet.errors import InputError, RefusedError
 from artnet.extraction.extractor import Extractor
 from artnet.network.model import Network, with_auto
 from artnet.web.limits import Limits
+from artnet.web.urls import normalise, resolve
 
 
 def _number(convert: Callable[[str], float], least: float, what: str) -> Callable[[str], float]:
@@ -33,6 +34,14 @@ def _switch(text: str) -> bool:
     if text.lower() not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise ValueError("true or false")
     return text.lower() in ("true", "yes", "on", "1")
+
+
+def _url(text: str) -> str:
+    try:
+        normalise(text)
+    except RefusedError:
+        raise ValueError("an http or https URL") from None
+    return resolve(text)
 
 
 def _option(parse: Callable[[str], object] = str, default: object = None) -> Any:
@@ -60,6 +69,9 @@ class Options:
     obey_robots: bool = _option(_switch, True)
     keep_text: bool | None = _option(_switch)
     watch: bool = _option(_switch, False)
+    check: bool = _option(_switch, False)
+    """Count the crawl as failed if an expectation fails, a change is held or a host was lost."""
+    webhook: str | None = _option(_url)
     archive: bool = _option(_switch, False)
     run: str | None = _option()
     """A name under which workers share one budget, whenever they start."""

@@ -1,7 +1,6 @@
 """Following a redirect: to the same page, to another page, or to a dead end."""
 
 import re
-from urllib.parse import quote
 
 from artnet.crawl.dispatch import Dispatcher
 from artnet.crawl.results import SITEMAP
@@ -10,13 +9,11 @@ from artnet.crawl.tasks import FetchTask, Hop
 from artnet.errors import OutageError, RefusedError, WallError
 from artnet.extraction.extractor import leads_home
 from artnet.network.router import Route, site_of
+from artnet.store.forgotten import FORGOTTEN
 from artnet.store.values import FrontierEntry
-from artnet.web.urls import normalise, resolve, split_origin
+from artnet.web.urls import normalise, split_origin
+from artnet.web.walls import LOGIN_PATH
 
-_LOGIN = re.compile(
-    r"/(?:[\w.-]+/){0,2}(?:wp-)?(?:log[-_]?[io]n|sign[-_]?in|prihlaseni|anmelden)(?:\.\w+)?/?(?:\?.*)?",
-    re.IGNORECASE,
-)
 _MAINTENANCE = re.compile(
     r"/(?:(?:under|site)[-_]?)?(?:maintenance|offline|unavailable|503)(?:\.\w+)?/?(?:\?.*)?",
     re.IGNORECASE,
@@ -49,6 +46,8 @@ class Redirects:
         if task.hops > self._extractor.network.limits.redirects:
             raise RedirectLoopError("too many redirects", url)
         route = self._extractor.router.locate(url)
+        if route.url in self._recorder.frontier.forgotten:
+            raise RefusedError(FORGOTTEN)
         slot = task.slot
         if task.lease is None or task.kind is SITEMAP:
             task.url = url
@@ -68,7 +67,7 @@ class Redirects:
         assert task.lease and task.kind
         asked = task.redirected[0].lease.url if task.redirected else task.lease.url
         path, asked_path = split_origin(route.url)[1], split_origin(asked)[1]
-        if _LOGIN.fullmatch(path) and not _LOGIN.fullmatch(asked_path):
+        if LOGIN_PATH.fullmatch(path) and not LOGIN_PATH.fullmatch(asked_path):
             raise WallError("login wall", f"redirect to {route.url}")
         if _MAINTENANCE.fullmatch(path) and not _MAINTENANCE.fullmatch(asked_path):
             raise OutageError("redirect to a maintenance page", route.url)
@@ -111,12 +110,3 @@ class Redirects:
             self._dispatcher.end_redirects(task, route.url, failed)
         self._dispatcher.close(task)
         return False
-
-
-def location(header: str, base: str) -> str:
-    """Return the URL in a Location header, with no fragment or password."""
-    # Headers are bytes, read as Latin-1. The server expects those very bytes back.
-    first = header.partition("\n")[0]
-    href = re.sub("[\x80-\xff]", lambda byte: quote(byte[0], encoding="latin-1"), first)
-    url = resolve(href, base).partition("#")[0]
-    return re.sub(r"^(\w+://)[^/]*@", r"\1", url)

@@ -67,8 +67,8 @@ def _held(run: Run) -> Iterator[str]:
     tallies = [Tally(reason, len(each), each[0]) for reason, each in urls.items()]
     yield from _tallies("Held back", sorted(tallies, key=lambda tally: -tally.total)[:_MOST])
     if tallies:
-        advice = "Their earlier triples stay, and they are asked for again. To let them through:"
-        yield _row("", f"{advice} `artnet accept`")
+        yield _row("", "Their earlier triples stay, and they will be asked for again.")
+        yield _row("", "`artnet status --held` shows the changes; `artnet accept` lets them in.")
 
 
 def _ending(run: Run, fetched: bool, failed: bool) -> str:

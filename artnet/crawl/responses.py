@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from artnet.crawl import results
 from artnet.crawl.content import refuse_body, refuse_type
 from artnet.crawl.dispatch import FORBIDDEN, LONGEST_BACK_OFF, Dispatcher
-from artnet.crawl.redirects import RedirectLoopError, Redirects, location
+from artnet.crawl.redirects import RedirectLoopError, Redirects
 from artnet.crawl.results import SITEMAP, Result
 from artnet.crawl.signatures import signed_result
 from artnet.crawl.slots import TOLERATED, ErrorKind, HostSlot
@@ -20,14 +20,12 @@ from artnet.extraction.extractor import MovedError
 from artnet.extraction.reading import Reading
 from artnet.network.model import DAY
 from artnet.store.values import Content, State
-from artnet.web.fetching import REDIRECTS
+from artnet.web import messages
 from artnet.web.page import Page
 from artnet.web.robots import Robots, retry_after
 from artnet.web.walls import CHALLENGE, is_challenge
 
 logger = logging.getLogger(__name__)
-
-_TEMPORARY = frozenset({408, 425, 429, *range(500, 600)})
 
 
 @dataclass(frozen=True)
@@ -66,9 +64,10 @@ class ResponseHandler:
                 return None
             if status >= 400 and not task.is_robots:
                 _refuse_challenge(task, response)
-            if status in REDIRECTS and response.headers.get("location"):
-                self._redirects.follow(task, location(response.headers["location"], task.url))
-            elif status in _TEMPORARY:
+            head = messages.HttpResponse(task.url, status, response.headers)
+            if location := head.location:
+                self._redirects.follow(task, location)
+            elif head.is_passing or messages.is_partial(status, response.headers):
                 self._busy(task, response)
             elif task.is_robots:
                 self._obey(task, response.body if 200 <= status < 300 else b"")

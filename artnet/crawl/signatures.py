@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 from zlib import crc32
 
 from artnet.crawl import results
+from artnet.extraction.embedded.pdf import is_pdf
 from artnet.extraction.extractor import Extractor
 from artnet.extraction.reading import Reading
 from artnet.extraction.statements import ABOUT_PAGE, Precedence
@@ -13,7 +14,6 @@ from artnet.rdf.encoded import TYPE
 from artnet.web.page import Page
 
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(\[|\{\s*"[^"]{0,80}"|\{)')
-_NOT_HTML = (b"%PDF-", b"<?xml")
 _MAIN = (Precedence.OWN, Precedence.RECORD)
 _DERIVED = "<urn:artnet:"
 
@@ -60,7 +60,9 @@ def signed_result(extractor: Extractor, reading: Reading) -> results.Result:
 
 
 def _signature(reading: Reading) -> Signature:
-    main, nested, literals = set(), set(), []
+    main: set[str] = set()
+    nested: set[str] = set()
+    literals = []
     for statement in reading.statements:
         predicate = statement.predicate
         derived = predicate.startswith(_DERIVED) and not predicate.startswith(f"{_DERIVED}field:")
@@ -84,9 +86,8 @@ def _heading(page: Page) -> str:
     start = page.body[:200] if isinstance(page.body, bytes) else page.body[:200].encode()
     if opening := _JSON.match(start):
         return "".join(opening[1].decode("latin-1").split())
-    media = page.headers.get("content-type", "html").partition(";")[0]
-    if "html" not in media and (start.startswith(_NOT_HTML) or not start.lstrip().startswith(b"<")):
-        return media
+    if is_pdf(page):
+        return "PDF"
     return "\n".join((page.title, *(h1.text_content() for h1 in page.landmarks["h1"][:1])))
 
 

@@ -29,6 +29,7 @@ _UNUSED = {
     "HTTPERROR_ALLOWED_CODES": "only pages reach `parse`. `artnet status` lists the others",
     "HTTPERROR_ALLOW_ALL": "only pages reach `parse`. `artnet status` lists the others",
     "ROBOTSTXT_USER_AGENT": "robots.txt is read for the name in -a user_agent=",
+    "DOWNLOAD_FAIL_ON_DATALOSS": "a page that is cut short fails, and is tried again",
     "DUPEFILTER_CLASS": "the store knows which pages were seen. `revisit` has them read again",
 }
 

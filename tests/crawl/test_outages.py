@@ -83,7 +83,8 @@ def test_an_outage_changes_nothing_however_often_it_is_met(films, outage):
     for _ in range(4):
         site.crawl()
         assert site.graph() == site.first
-        assert "/film/0" in site.held()
+        with open_store(site.store) as store:
+            assert store.pages.get(site.urls[0]).state == "failed"
         site.now += 2 * DAY
     site.show(film)
     site.crawl()
@@ -183,9 +184,9 @@ def test_one_emptied_page_is_believed_after_two_days(films):
 def test_a_notice_that_stands_for_a_month_means_gone(films):
     site = films()
     site.show(lambda n: html("<h1>No longer sold</h1>") if n < 15 else film(n))
-    for _ in range(40):
+    for _ in range(12):
         site.crawl()
-        site.now += DAY
+        site.now += 4 * DAY
     assert [bool(site.about(n)) for n in range(30)] == [False] * 15 + [True] * 15
     assert site.held() == {}
 
