@@ -7,6 +7,7 @@ import logging
 import os
 import shutil
 import signal
+import time
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -114,18 +115,23 @@ class Chromium:
     def running(self) -> Browser | None:
         return self._browser if self._browser and self._browser.is_connected() else None
 
-    def kill(self) -> None:
+    async def kill(self) -> None:
         """End a browser that no longer answers. The next page starts another."""
-        if self.running and self._pid:
+        if (browser := self.running) and self._pid:
             with suppress(OSError):
                 os.kill(self._pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+            deadline = time.monotonic() + CLOSING_TIME
+            while browser.is_connected() and time.monotonic() < deadline:
+                await asyncio.sleep(0.05)
+            if self._browser is browser:
+                self._browser = None
 
     async def close(self) -> None:
         if browser := self.running:
             try:
                 await asyncio.wait_for(browser.close(), CLOSING_TIME)
             except Exception:  # Playwright raises a bare Exception when its driver is gone.
-                self.kill()
+                await self.kill()
         if self._playwright:
             await self._playwright.stop()
             self._playwright = None

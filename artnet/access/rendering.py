@@ -42,7 +42,7 @@ class Renderer:
                 if browser.is_connected() and tab.page:
                     raise OutageError("hung in the browser", f"over {timeout:g} s") from None
                 if browser is self._chromium.running:
-                    self._chromium.kill()
+                    await self._chromium.kill()
                 raise DownloadError(Failure.BROWSER, "the browser hung") from None
             except ArtNetError:
                 raise
@@ -79,7 +79,7 @@ class Renderer:
                 await asyncio.wait_for(tab.page.context.close(), CLOSING_TIME)
             except TimeoutError:
                 if tab.page.context.browser is self._chromium.running:
-                    self._chromium.kill()
+                    await self._chromium.kill()
                 tab.page = None
             except Exception:
                 return  # The browser is gone, and the context with it.

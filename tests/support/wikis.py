@@ -91,7 +91,8 @@ def dokuwiki(folder, pages, lifetime):
     (folder / "users.auth.php").write_text(f"ann:{hashed.stdout}:Ann:ann@films.example:user\n")
     router = (
         f"define('DOKU_CONF', '{folder}/');"
-        f"if (count(file($log)) % {lifetime} == 0) array_map('unlink', glob('{folder}/sess_*'));"
+        f"if (count(file($log)) % {lifetime} == 0)"
+        f"array_map('unlink', glob('{folder}/{{sess_*,meta/_htcookiesalt*}}', GLOB_BRACE));"
     )
     with _php(DOKUWIKI, folder, free_port(), router) as url:
         yield url
