@@ -14,8 +14,7 @@ from artnet.crawl.responses import ResponseHandler
 from artnet.crawl.run import Run
 from artnet.crawl.slots import ErrorKind
 from artnet.crawl.tasks import FetchTask
-from artnet.errors import RefusedError
-from artnet.web.mediawiki import ContactError
+from artnet.errors import InputError, RefusedError
 from artnet.web.messages import HEADERS_TOO_LARGE, DownloadError, Failure
 
 _CAUSES: dict[type[BaseException], str] = {
@@ -30,7 +29,7 @@ _CAUSES: dict[type[BaseException], str] = {
 def handle_error(run: Run, task: FetchTask, request: Request, error: BaseException) -> None:
     """Have a task retried, or raise RefusedError to end it."""
     ours = error.__cause__ if isinstance(error.__cause__, DownloadError | RefusedError) else error
-    if isinstance(error, LoginError | BrowserError | ContactError):
+    if isinstance(error, LoginError | BrowserError | InputError):
         run.dispatcher.stop(task.slot, str(error).rstrip("."))
         run.dispatcher.queue(task, task.slot)
     elif isinstance(ours, RefusedError):

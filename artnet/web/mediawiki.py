@@ -14,10 +14,6 @@ _CONTACT = re.compile(r"\S@\S+\.\w|https?://\S|\bUser:\S")
 _ARTICLE = re.compile(r"https?://[^/]+/(?:[\w-]+/)?(?:wiki|index\.php)/")
 
 
-class ContactError(InputError):
-    """A site's policy asks for contact details that the User-Agent lacks."""
-
-
 def lacks_contact(url: str, user_agent: str) -> bool:
     """Tell whether a URL is Wikimedia's, whose policy asks for a way to reach a bot's operator."""
     ours = "wik" in url and _WIKIMEDIA.fullmatch(urlsplit(url).hostname or "")
@@ -25,9 +21,9 @@ def lacks_contact(url: str, user_agent: str) -> bool:
 
 
 def require_contact(url: str, user_agent: str) -> None:
-    """Raise ContactError if the User-Agent will not do for a URL's site."""
+    """Raise InputError if the User-Agent will not do for a URL's site."""
     if lacks_contact(url, user_agent):
-        raise ContactError(
+        raise InputError(
             f"{urlsplit(url).hostname}: Wikimedia requires contact details in the User-Agent. Add "
             f"--user-agent '{USER_AGENT.partition(' ')[0]} (you@example.org)' with your address."
         )
