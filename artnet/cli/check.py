@@ -32,16 +32,14 @@ def command(names: tuple[str, ...], schema: bool) -> None:
     network, warnings = check_network(*names)
     for warning in warnings:
         click.echo(f"Warning: {as_message(warning)}", err=True)
-    rows = [
-        (
-            host.base_url,
-            kind.name,
-            len(kind.fields),
-            "  ".join(p.regex.pattern for p in kind.patterns),
-        )
-        for host in network.hosts
-        for top in (*host.entities, *host.sources)
-        for kind in (top, *top.parts)
-    ]
+    rows: list[tuple[str, str, int, str]] = []
+    for host in network.hosts:
+        for kind in (k for top in (*host.entities, *host.sources) for k in (top, *top.parts)):
+            patterns = "  ".join(pattern.regex.pattern for pattern in kind.patterns)
+            rows.append((host.base_url, kind.name, len(kind.fields), patterns))
+            rows += (
+                (host.base_url, f"{record.name} (record)", len(record.fields), patterns)
+                for record in kind.records
+            )
     tables.print_rows(("host", "kind", "fields", "pattern"), rows, "table")
     click.echo("No mistakes found.", err=True)

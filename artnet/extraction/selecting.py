@@ -186,6 +186,8 @@ def _searched(node: Match, rule: Rule) -> list[object]:
             pieces = list(_regex_values(text, rule)) or _regex_values(squeeze(text), rule)
         elif (result := rule.expression.search(node.value)) is None and isinstance(node.value, str):
             pieces = [node.value]
+        elif result is None and node.document and (rule.json or "").startswith("["):
+            return [rule.expression.search([node.value])]  # JSON Lines with only one line.
         else:
             return [result]
         return [rule.expression.search(value) for piece in pieces for value in json_in(piece)]

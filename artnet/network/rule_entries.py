@@ -144,6 +144,13 @@ def _record(entry: Entry, values: Values) -> Record:
     for rule in values.get("each", ()):
         if rule.fields or rule.id or rule.types:
             values.entries["each"].complain("'fields', 'id' and 'type' go beside 'each'.")
+    for field in values.get("fields", ()):
+        for rule in field.rules:
+            if (rule.xpath or "").startswith("//") and not rule.first:
+                values.entries["fields"].warn(
+                    f"'{rule.xpath}' searches the whole page, so every record gets all its values. "
+                    f"Write '.{rule.xpath}' to search the record, or add 'first: true'."
+                )
     return Record(entry.key, **values)
 
 

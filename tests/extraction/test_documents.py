@@ -1,6 +1,10 @@
 import json
+from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pyoxigraph import RdfFormat, parse
 
 from artnet.crawl.content import refuse_body, refuse_type
 from artnet.errors import NotAPageError, OutageError, RefusedError
@@ -53,7 +57,9 @@ def value(body, rule, **keys):
         (JSON.encode("utf-16"), "text/json"),
         (LINES, "application/x-ndjson"),
         (LINES.replace("\n", "\r\n\r\n"), "application/json"),
+        (f"// Books\n{LINES}".replace("}\n", "},\n"), "text/plain"),
         (CSV, "text/csv"),
+        (CSV.replace("name,n č", "Name,N Č"), "text/csv"),
         (CSV.replace("\n", "\r").encode("utf-8-sig"), "application/vnd.ms-excel"),
         (SEMICOLONS.encode("utf-16"), "text/csv"),
         (f"sep=;\r\n{SEMICOLONS};\r\n;\r\n", "application/csv"),
@@ -89,6 +95,37 @@ def test_a_point_in_csv_is_read_by_the_language_or_else_the_separator():
     cases = (("a,b\nx,1.125", ""), ("a,b\nx,1.125", "language: de,"), ("a;b\nx;1.125", ""))
     prices = [table(listing(body, record, host=host))[0].get("price") for body, host in cases]
     assert prices == [["1.125"], ["1125"], None]
+
+
+def test_a_spreadsheets_error_is_no_value():
+    reading = listing("name,n č\na,#DIV/0!", ROWS, media="text/csv")
+    assert table(reading) == [{"name": ["a"]}]
+    assert reading.drops == [("spreadsheet error", "n č: #DIV/0!")]
+    assert value(CSV, "{json: 'keys([0])'}", media="text/csv") == ["name", "n č"]
+
+
+def test_a_single_line_of_json_is_a_list_and_a_caches_comment_is_passed_over():
+    assert table(listing(LINES.partition("\n")[0], ROWS)) == TWO[:1]
+    assert value('{"a": 1}\n<!-- cached -->', "{json: a}") == ["1"]
+
+
+@settings(max_examples=200)
+@given(
+    st.sampled_from([JSON, LINES, CSV, SEMICOLONS, RSS % "utf-8", ATOM, JSON_FEED]),
+    st.sampled_from([None, "application/json", "text/xml", "text/csv", "text/html"]),
+    st.lists(st.tuples(st.integers(0, 600), st.sampled_from([*'{}[]<>&;:,"\\\n\0\udc80', ""]))),
+)
+def test_a_mangled_document_is_read_or_refused(body, media, edits):
+    for place, character in edits[:4]:
+        body = body[: place % len(body)] + character + body[place % len(body) + 1 :]
+    fields = "schema:name: [{json: name}, title], schema:url: {css: link, as: link}"
+    record = (
+        f"each: [{{json: '[]'}}, item, entry], id: [{{json: name}}, link], fields: {{{fields}}}"
+    )
+    with suppress(RefusedError):
+        reading = listing(body.encode(errors="surrogateescape"), record, media=media)
+        dump = "".join(f"{' '.join(each[:3])} .\n" for each in reading.statements)
+        assert len(list(parse(dump, RdfFormat.N_TRIPLES))) == len(reading.statements)
 
 
 def test_a_broken_line_of_json_costs_only_itself():

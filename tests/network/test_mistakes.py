@@ -205,6 +205,12 @@ def test_patterns_that_overlap_or_cannot_match_get_a_warning(patterns, warning):
     assert [warning in each for each in warnings] == ([True] if warning else [])
 
 
+def test_a_records_path_from_the_top_of_the_page_gets_a_warning():
+    source = "{pattern: /a, records: {a: {each: li, fields: {schema:name: {xpath: //h2}}}}}"
+    (warning,) = parse_network(f"{HOST}    sources: {source}", "n.yaml").warnings
+    assert "Write './/h2'" in warning
+
+
 def test_check_warns_of_terms_that_their_vocabulary_lacks(cli, tmp_path):
     text = FIELDS + "          schema:datePubished: h1\nmapping: {schema:movie: wn:film-noun-1}"
     (tmp_path / "n.yaml").write_text(text)

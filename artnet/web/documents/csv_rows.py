@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
+from typing import Any
 
 from artnet.drops import Drop
 from artnet.errors import RefusedError
@@ -13,10 +14,24 @@ from artnet.text import squeeze
 
 _SEPARATORS = "\t;,|"
 _NAMED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_ERRORS = frozenset(("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"))
 _SAMPLE_ROWS = 50
 _SAMPLE_SIZE = 100_000
 _END = "\uffff"
 """A last line that is added, and that only a quote left open swallows."""
+
+
+class _Row(dict[str, str]):
+    """A row whose headings match in any case, since people retype them."""
+
+    def get(self, name: Any, default: Any = None) -> Any:
+        if name in self:
+            return self[name]
+        folded = name.casefold()
+        return next((cell for key, cell in self.items() if key.casefold() == folded), default)
+
+
+_Row.__name__ = "dict"  # JMESPath's functions check an argument's type by its name.
 
 
 def read_csv(text: str, drops: list[Drop]) -> list[dict[str, str]]:
@@ -38,12 +53,16 @@ def read_csv(text: str, drops: list[Drop]) -> list[dict[str, str]]:
     # A title or a comment may stand above the header.
     start = _header(rows[:_SAMPLE_ROWS])
     header = rows[start]
-    names, table = _names(header), []
+    names = _names(header)
+    table: list[dict[str, str]] = []
     for cells in rows[start + 1 :]:
         if any(cells[len(names) :]):
             drops.append(Drop("row with too many cells", separator.join(cells)[:200]))
         elif cells != header and not (cells[0].startswith("#") and not any(cells[1:])):
-            table.append({name: cell for name, cell in zip(names, cells, strict=False) if cell})
+            row = _Row((name, cell) for name, cell in zip(names, cells, strict=False) if cell)
+            for name in [name for name, cell in row.items() if cell in _ERRORS]:
+                drops.append(Drop("spreadsheet error", f"{name}: {row.pop(name)}"))
+            table.append(row)
     return table
 
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from lxml.html.defs import tags as HTML_TAGS
 
+from artnet.web.documents.json_text import PREAMBLE
 from artnet.web.page import Page
 
 
@@ -41,9 +42,8 @@ _PLAIN_HTML = re.compile(rb"\s*+<(?:!doctype html|html)", re.IGNORECASE)
 _FIRST_TAG = re.compile(r"(?:\s|<\?.*?>|<!--.*?-->|<![^>\[]*+(?:\[.*?\])?\s*>)*+<([\w:.-]+)", re.S)
 _HTML_ANYWHERE = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _JSON_START = re.compile(
-    r"""(?:\)\]\}',?|while\(1\);|for ?\(;;\);|\x1e)?\s*
-    (?:\{\s*(?:"|\}|$)|\[\s*(?:[\[\]{"]|$|(?:-?[\d.]+|true|false|null)\s*(?:,|\]\s*$)))""",
-    re.VERBOSE,
+    PREAMBLE.pattern
+    + r"""(?:\{\s*(?:"|\}|$)|\[\s*(?:[\[\]{"]|$|(?:-?[\d.]+|true|false|null)\s*(?:,|\]\s*$)))"""
 )
 _FEEDS = ("rss", "feed", "rdf:RDF", "atom:feed")
 

@@ -10,9 +10,10 @@ from artnet.drops import Drop
 from artnet.errors import RefusedError
 
 _MOST_DIGITS = 1000
-_GUARD = re.compile(r"\s*(?:\)\]\}',?|while\(1\);|for ?\(;;\);)?\s*")
+PREAMBLE = re.compile(r"(?:[\s\x1e]|\)\]\}',?|while\(1\);|for ?\(;;\);|(?://|#|```)[^\n]*\n)*+")
+"""What may stand before JSON: comments, and the guards against its inclusion as a script."""
 _CALLBACK = re.compile(r"(?:/\*\*/)?\s*[\w$.]+\((.*)\);?\s*", re.DOTALL)
-_GAP = re.compile(r"[\s\x1e]*")
+_GAP = re.compile(r"[\s\x1e,]*")
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _VALUE_START = re.compile(
     rf"""JSON\.parse\(\s*+(?P<quoted>{_STRING})
@@ -49,7 +50,7 @@ _DECODER = json.JSONDecoder(
 
 def read_json(text: str, drops: list[Drop]) -> Any:
     """Return a document's value, or the list of several. Raise RefusedError if it is broken."""
-    text = _GUARD.sub("", text, count=1).lstrip("\x1e")
+    text = PREAMBLE.sub("", text, count=1)
     if wrapped := _CALLBACK.fullmatch(text):
         text = wrapped[1].strip()
     try:
@@ -61,7 +62,12 @@ def read_json(text: str, drops: list[Drop]) -> Any:
         if mended is None or text[end:].strip():
             raise RefusedError("broken JSON", str(error)) from None
         return mended
-    return read_json_lines(text, drops) if text[end:].strip("; \t\r\n\0") else value
+    rest = text[end:].strip(",; \t\r\n\0\x1e")
+    if rest.startswith(("{", "[")) or "\n{" in rest:
+        return read_json_lines(text, drops)
+    if rest:
+        drops.append(Drop("text after JSON", rest[:100]))
+    return value
 
 
 def read_json_lines(text: str, drops: list[Drop]) -> list[Any]:
