@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 import click
 
 from artnet.cli import options
-from artnet.errors import ArtNetError, InputError
+from artnet.errors import InputError
 from artnet.text import as_message
 
 if TYPE_CHECKING:
     from artnet.extraction.learning.examples import Example
+    from artnet.web.page import Page
 
 _ORDER = "artnet.learn.order"
 
@@ -42,6 +43,13 @@ class _InOrder(click.Command):
 @click.option("--url", metavar="URL", multiple=True, help="Where the saved page before came from.")
 @click.option("--entity", metavar="NAME", help="What each page describes, such as film.")
 @click.option("--type", "type_", metavar="TERM", help="Its class, such as schema:Movie.")
+@click.option(
+    "--into",
+    metavar="NETWORK",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Add to this network file. It is changed in place, unless -o is given.",
+)
+@click.option("--render", is_flag=True, help="Let a browser run the page's scripts first.")
 @options.output
 def command(
     file: Path | None,
@@ -51,6 +59,8 @@ def command(
     url: tuple[str, ...],
     entity: str | None,
     type_: str | None,
+    into: Path | None,
+    render: bool,
     output: Path | None,
 ) -> None:
     """Write a network file from example pages and values.
@@ -67,38 +77,52 @@ def command(
     pages:
       - page: https://films.example/film/alien
         values: {name: Alien, year: 1979, director: [Ridley Scott]}
+
+    It can also give two records of a listing, in HTML or JSON:
+
+    \b
+    pages:
+      - page: https://shop.example/mugs
+        records: [{name: Red mug, price: $9.50}, {name: Blue mug, price: $12}]
     """
+    from artnet.access.pages import fetch_page
+    from artnet.extraction.learning.editing import encoded_like
     from artnet.extraction.learning.examples import Examples, read_examples
-    from artnet.extraction.learning.sites import describe_site, listed_entities, located
-    from artnet.extraction.learning.template import learn, network_file, surplus
-    from artnet.web.fetching import load_page
+    from artnet.extraction.learning.lessons import Lesson
+    from artnet.extraction.learning.networks import NetworkFile
+    from artnet.extraction.learning.polite import PoliteFetcher
+    from artnet.files import read_text
+    from artnet.network.loading import parse_network
 
     examples = read_examples(file) if file else Examples(())
     given = {"page": page, "value": value, "url": url, "listing": (listing,) if listing else ()}
     more, listed = _from_options(given)
-    wanted, listed = [*examples.pages, *more], listed or examples.listing
-    if not any(values for example in wanted for values in example.values.values()):
+    examples = Examples(
+        (*examples.pages, *more),
+        listed or examples.listing,
+        entity or examples.entity,
+        type_ or examples.type,
+    )
+    if not examples.has_values:
         raise InputError("give an examples file, or a --page with a --value such as name=Alien.")
-    pages = [located(load_page(each.page, each.url), each.page) for each in wanted]
-    index = located(load_page(listed.page, listed.url), listed.page) if listed else None
-    site = describe_site(pages, index, entity or examples.entity, type_ or examples.type)
-    template = learn(zip(pages, (example.values for example in wanted), strict=True))
+    options.check_output(output := output or into)
+    text = read_text(into) if into else None
+    network = parse_network(text, str(into)) if text is not None else None
 
-    for miss in template.misses:
-        _tell(f"{wanted[miss.example].page}: {miss}")
-    if not any(template.rules.values()):
-        raise ArtNetError("no value was found. Scripts are not run, so look in the page's source.")
-    for example, loaded in zip(wanted, pages, strict=True):
-        for line in surplus(template, loaded, example.values):
-            _tell(f"{example.page}: {line}")
-    if index and not listed_entities(site, index):
-        _tell(f"{index.url}: links to no page like the examples. Check the entity's pattern.")
-    text = network_file(template, site)
+    def load(source: str, address: str | None = None) -> Page:
+        is_drawn = render and "://" in source and not source.endswith("/robots.txt")
+        return fetch_page(source, address, network=network, render=is_drawn)
+
+    lesson = Lesson(
+        lambda each: load(each.page, each.url), PoliteFetcher(load, network).page, _tell
+    )
+    result = NetworkFile(text, str(into or "the learnt file"))
+    lesson.add(examples, result, render=render)
+    content = encoded_like(into, result.text)
     with options.writing(output) as target:
-        target.write(text.encode())
+        target.write(content)
     if output:
-        learnt = sum(map(bool, template.rules.values()))
-        _tell(f"Learnt {learnt} of {len(template.rules)} fields. Next: artnet crawl {output}")
+        _tell(f"Learnt {lesson.learnt} of {lesson.fields} fields. Next: artnet crawl {output}")
 
 
 def _from_options(given: dict[str, tuple[str, ...]]) -> tuple[list[Example], Example | None]:

@@ -44,6 +44,7 @@ _MOST_MATCHES = 2000
 _MOST_TO_CUT = 12
 _MOST_TO_CHECK = 50
 _FIRST_ONLY = 1.0
+_NO_LINK = 8.0
 # What a candidate pays if it does this on every page whose values are not known.
 _OTHER_KIND = 5.0
 _FAILED_CUT = 6.5
@@ -163,6 +164,8 @@ class Search:
         values = [value for values in self.wanted for value in values]
         self.likeness = Likeness(values, names=is_name(field))
         self.keys = set(map(key, values))
+        self.wants_link = False
+        """Whether the user wants the address that a value links to, and so its ``a`` element."""
 
     def drafts(self, *, cut: bool) -> list[Draft]:
         """Return routes to the values where they stand alone or, with ``cut``, among other text."""
@@ -227,7 +230,7 @@ class Search:
             # A match that is empty or a repeat here may hold something else on another page.
             idle = any(len(nodes) > len(found) for nodes, found in zip(matches, texts, strict=True))
             linked = cut == Cut() and all(_is_link(node) for nodes in matches for node in nodes)
-            price = cost + cut.cost
+            price = cost + cut.cost + _NO_LINK * (self.wants_link and not (linked or attribute))
             candidate = CandidateRule(
                 start + way, draft.css, attribute, cut, False, price, start, texts, linked
             )

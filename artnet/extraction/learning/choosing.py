@@ -14,6 +14,8 @@ Plan = tuple[tuple[CandidateRule, ...], ...]
 
 # In the units of a selector's cost, where a label is about 1 and a path of positions 10 or more.
 _WRONG_PAGE = 60.0
+MISSED = 15.0
+"""Faults from this price up mean that a wanted value is not given."""
 _LONGER_LIST = 3.0
 _SCATTERED_LIST = 9.0
 _OTHER_SPELLING = 2.5

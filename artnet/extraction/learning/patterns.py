@@ -6,6 +6,8 @@ from itertools import groupby
 
 from artnet.errors import RefusedError
 from artnet.extraction.learning.cuts import escaped
+from artnet.web.documents import Document
+from artnet.web.documents.links import addresses as addresses_in
 from artnet.web.page import Page
 from artnet.web.urls import normalise, split_origin
 
@@ -52,7 +54,10 @@ def source_patterns(listing: Page, entities: Sequence[str]) -> list[str]:
     first = re.sub(r"[/_-]((page|p|strana)[/_-]?\d+|1)$", "", whole)
     stem = f"({re.escape(whole)}|{re.escape(first)})"
     pages = [address]
-    for other, is_next in linked_addresses(listing).items():
+    # An API's further pages are left to `next`, as its `prev` and `last` would only repeat them.
+    for other, is_next in (
+        {} if isinstance(listing, Document) else linked_addresses(listing)
+    ).items():
         other_path, _, other_query = other.partition("?")
         added = set(other_query.split("&")) - set(query.split("&")) - {""}
         numbered = other_path == path and re.fullmatch(r"[^=&]+=\d+", "&".join(added))
@@ -71,6 +76,9 @@ def linked_addresses(page: Page) -> dict[str, bool]:
     """Return the paths on its own host that a page links to, and whether as the next page."""
     origin = split_origin(normalise(page.url))[0]
     found: dict[str, bool] = {}
+    if isinstance(page, Document):
+        urls = (split_origin(url) for url in addresses_in(page) if url.startswith(origin))
+        return {address: False for host, address in urls if host == origin}
     for link in page.tree.xpath("//a[@href] | //link[@href][@rel='next']"):
         try:
             host, address = split_origin(normalise(link.get("href"), page.base_url))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from artnet.errors import RefusedError
 from artnet.extraction.learning.paths import words
-from artnet.extraction.values import convert
+from artnet.extraction.values import convert, read_money
 
 # For each value type, schema.org's properties, each with the other names that people give it.
 _PROPERTIES = {
@@ -95,6 +95,8 @@ def value_type(
     years = all(re.fullmatch(r"\W*(1[0-9]|20)\d\d\W*", text) for text in texts)
     if expected == "date" or {"year", "date"} & set(words(field)):
         tried = ["year"] if years else ["date"]
+    elif expected == "decimal" and all(_has_currency(text, language) for text in texts):
+        tried = ["money"]
     elif expected:
         tried = [expected]
     elif all(re.fullmatch(r"-?(0|[1-9]\d{0,8})", text) for text in texts):
@@ -127,9 +129,13 @@ def _expected(field: str) -> str | None:
     return known[1] if known else None
 
 
+def _has_currency(text: str, language: str | None) -> bool:
+    return _is("money", text, language) and read_money(text, language).currency is not None
+
+
 def _is(kind: str, text: str, language: str | None) -> bool:
     try:
-        convert(text, kind, language)
+        read_money(text, language) if kind == "money" else convert(text, kind, language)
     except RefusedError:
         return False
     return True

@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 
 from artnet.errors import InputError, RefusedError
+from artnet.extraction.learning.json_paths import as_document
+from artnet.extraction.learning.networks import Records, Site, Source
+from artnet.extraction.learning.paging import possible_paging
 from artnet.extraction.learning.patterns import (
     entity_patterns,
     linked_addresses,
@@ -11,7 +14,6 @@ from artnet.extraction.learning.patterns import (
     source_patterns,
 )
 from artnet.extraction.learning.predicates import entity_type
-from artnet.extraction.learning.writing import Site
 from artnet.web.page import Page
 from artnet.web.urls import normalise, split_origin
 
@@ -25,7 +27,7 @@ _OWN_ADDRESS = (
 def located(page: Page, name: str) -> Page:
     """Return the page at its web address, which a saved page mostly states itself."""
     if not page.url.startswith("file:"):
-        return page
+        return as_document(page)
     for stated in (href for query in _OWN_ADDRESS for href in page.tree.xpath(query)):
         try:
             return Page(page.html, normalise(stated))
@@ -54,7 +56,7 @@ def describe_site(
     if listing and matches(patterns, addresses[-1]):
         listings = "|".join(source_patterns(listing, ()))
         patterns = [f"(?!(?:{listings})$){pattern}" for pattern in patterns]
-    entity = entity or _entity_name(addresses[0])
+    is_named, entity = entity is not None, entity or _entity_name(addresses[0])
     return Site(
         f"{origins[0]}/",
         entity,
@@ -62,6 +64,18 @@ def describe_site(
         type_ or entity_type(entity),
         seeds=(addresses[-1],) if listing else tuple(dict.fromkeys(("/", *addresses))),
         sources=tuple(source_patterns(listing, patterns)) if listing else None,
+        example=urls[0],
+        is_named=is_named,
+    )
+
+
+def describe_listing(
+    page: Page, entities: Sequence[str], records: Sequence[Records] = ()
+) -> Source:
+    """Return a listing as a source. ``entities`` are the patterns of the pages that are none."""
+    paging = next((each for each in possible_paging(page) if not each.is_guess), None)
+    return Source(
+        page.url, tuple(source_patterns(page, entities)), paging and paging.entry, records
     )
 
 

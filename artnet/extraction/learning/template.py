@@ -9,18 +9,23 @@ from typing import NamedTuple
 
 from artnet.errors import InputError
 from artnet.extraction.learning.candidates import Evaluator, Search
-from artnet.extraction.learning.choosing import Plan, choose
-from artnet.extraction.learning.entries import entries
+from artnet.extraction.learning.choosing import MISSED, Plan, choose, faults
+from artnet.extraction.learning.entries import entries, with_type
+from artnet.extraction.learning.json_paths import as_document, json_entries, json_key
+from artnet.extraction.learning.networks import NetworkFile, Site, Source
 from artnet.extraction.learning.places import Sample, key
 from artnet.extraction.learning.predicates import predicates
-from artnet.extraction.learning.writing import Entry, Site, as_rules, network_text
+from artnet.extraction.learning.writing import Entry, as_rules
 from artnet.extraction.selecting import texts
-from artnet.network.loading import parse_network
 from artnet.network.rules import Rule
 from artnet.text import squeeze
+from artnet.web.documents import Document
 from artnet.web.page import Page
 
 Values = Mapping[str, str | Iterable[str]]
+Types = Mapping[str, str]
+"""The value types that the user chose for some fields."""
+_Example = tuple[Sample, dict[str, list[str]]]
 _NOWHERE = "https://site.example/"
 
 
@@ -71,7 +76,11 @@ def learn(examples: Iterable[tuple[str | bytes | Page, Values]]) -> Template:
     return learn_from(labelled, [page for page, values in pages if not values])
 
 
-def learn_from(examples: Sequence[tuple[Sample, Values]], others: Sequence[Page] = ()) -> Template:
+def learn_from(
+    examples: Sequence[tuple[Sample, Values]],
+    others: Sequence[Page] = (),
+    types: Types | None = None,
+) -> Template:
     """Like :func:`learn`, for pages that may know where their values were clicked.
 
     Each field is learnt from the examples that name it and checked on ``others``, so that the
@@ -81,7 +90,7 @@ def learn_from(examples: Sequence[tuple[Sample, Values]], others: Sequence[Page]
     if not pages:
         raise InputError("there is nothing to learn from. Give a page and the values wanted.")
     fields = list(dict.fromkeys(field for _, values in pages for field in values))
-    learner = _Learner(pages, others)
+    learner = _Learner(pages, others, types or {})
     template = Template(
         {field: learner.entries(field, fields[:n]) for n, field in enumerate(fields)}
     )
@@ -91,9 +100,8 @@ def learn_from(examples: Sequence[tuple[Sample, Values]], others: Sequence[Page]
 class _Learner:
     """Learns the fields of one kind of page, one at a time."""
 
-    def __init__(
-        self, pages: Sequence[tuple[Sample, dict[str, list[str]]]], others: Sequence[Page]
-    ) -> None:
+    def __init__(self, pages: Sequence[_Example], others: Sequence[Page], types: Types) -> None:
+        self._types = types
         self._pages = pages
         self._others = others
         self._evaluator = Evaluator()
@@ -102,7 +110,21 @@ class _Learner:
     def entries(self, field: str, earlier: Sequence[str]) -> list[Entry]:
         """Return a field's rules. ``earlier`` are the fields that were named before it."""
         pages = [(sample, values) for sample, values in self._pages if field in values]
-        search = self._search(field, pages)
+        search, kind = self._search(field, pages), self._types.get(field)
+        is_data = any(isinstance(sample.page, Document) for sample in search.samples)
+        plan = () if is_data else self._plan(field, earlier, pages)
+        found, is_sure = entries(plan, search, kind), _is_always_found(plan, search)
+        if faults(plan, search.wanted) >= MISSED:
+            examples = [
+                (s.page, values) for s, values in zip(search.samples, search.wanted, strict=True)
+            ]
+            if in_json := json_entries(field, examples, self._unlabelled(pages)):
+                found, is_sure = [with_type(entry, kind) for entry in in_json], False
+        if found and is_sure and predicates([*earlier, field])[field] == "schema:name":
+            found[0]["required"] = True
+        return found
+
+    def _plan(self, field: str, earlier: Sequence[str], pages: Sequence[_Example]) -> Plan:
         # Only a click, or the order of the fields, tells two fields with equal values apart.
         twins = [
             name
@@ -112,20 +134,21 @@ class _Learner:
         ]
         plans: list[Plan] = []
         for name in twins:
-            if (known := (name, tuple(search.samples))) not in self._plans:
+            if (known := (name, tuple(sample for sample, _ in pages))) not in self._plans:
                 self._plans[known] = choose(self._search(name, pages), plans)
             plans.append(self._plans[known])
-        found = entries(plans[-1], search)
-        is_name = predicates([*earlier, field])[field] == "schema:name"
-        if found and is_name and _is_always_found(plans[-1], search):
-            found[0]["required"] = True
-        return found
+        return plans[-1]
 
-    def _search(self, field: str, pages: Sequence[tuple[Sample, dict[str, list[str]]]]) -> Search:
+    def _search(self, field: str, pages: Sequence[_Example]) -> Search:
         examples = [(s, [s.as_written(value) for value in values[field]]) for s, values in pages]
+        others = [page.tree for page in self._unlabelled(pages)]
+        search = Search(field, examples, others, self._evaluator)
+        search.wants_link = self._types.get(field) == "link"
+        return search
+
+    def _unlabelled(self, pages: Sequence[_Example]) -> list[Page]:
         labelled = {sample.page for sample, _ in pages}
-        others = [page.tree for page in self._others if page not in labelled]
-        return Search(field, examples, others, self._evaluator)
+        return [page for page in self._others if page not in labelled]
 
 
 def _is_always_found(plan: Plan, search: Search) -> bool:
@@ -141,24 +164,30 @@ def _is_always_found(plan: Plan, search: Search) -> bool:
 
 def network_file(template: Template, site: Site) -> str:
     """Return a network file that reads a site with a template's rules."""
-    text = network_text(site, template.rules)
-    parse_network(text, "the learnt file")  # A type or predicate of the user's may be wrong.
-    return text
+    file = NetworkFile()
+    if site.sources is not None:
+        file.add_source(Source(site.base_url + site.seeds[0].lstrip("/"), site.sources))
+    file.add_entity(site, template.rules)
+    return file.text
 
 
 def surplus(template: Template, html: str | bytes | Page, values: Values) -> Iterator[str]:
     """Yield a sentence for each field that gives more on an example page than was wanted."""
     found, sample = template.apply(html), Sample(as_page(html))
     for field, wanted in cleaned(values).items():
-        keys = {key(sample.as_written(value)) for value in wanted}
-        if more := [f"'{text[:60]}'" for text in found[field] if key(text) not in keys]:
+        keys = {json_key(sample.as_written(value)) for value in wanted} | set(map(key, wanted))
+        if more := [
+            f"'{text[:60]}'"
+            for text in found[field]
+            if keys.isdisjoint((key(text), json_key(text)))
+        ]:
             rest = f" and {len(more) - 3} more" if len(more) > 3 else ""
             yield f"{field}: the rule also gives {', '.join(more[:3])}{rest}."
 
 
 def as_page(html: str | bytes | Page) -> Page:
-    """Return a page, given as such or as its source."""
-    return html if isinstance(html, Page) else Page(html, _NOWHERE)
+    """Return a page, given as such or as its source, parsed as JSON if that is what it is."""
+    return as_document(html if isinstance(html, Page) else Page(html, _NOWHERE))
 
 
 def cleaned(values: Values) -> dict[str, list[str]]:
@@ -168,18 +197,27 @@ def cleaned(values: Values) -> dict[str, list[str]]:
         for f, vs in values.items()
     }
     return {
-        field: list(dict.fromkeys(filter(None, (squeeze(str(v)) for v in vs if v is not None))))
+        field: list(
+            dict.fromkeys(
+                filter(
+                    None,
+                    (
+                        squeeze(str(v).lower() if isinstance(v, bool) else str(v))
+                        for v in vs
+                        if v is not None
+                    ),
+                )
+            )
+        )
         for field, vs in listed.items()
     }
 
 
-def _misses(
-    template: Template, pages: Sequence[tuple[Sample, dict[str, list[str]]]]
-) -> Iterator[Miss]:
+def _misses(template: Template, pages: Sequence[_Example]) -> Iterator[Miss]:
     for number, (sample, values) in enumerate(pages):
         found = template.apply(sample.page)
         for field, wanted in values.items():
-            given = set(map(key, found[field]))
+            given = {same(text) for text in found[field] for same in (key, json_key)}
             for value in wanted:
-                if key(sample.as_written(value)) not in given:
+                if given.isdisjoint((key(sample.as_written(value)), json_key(value))):
                     yield Miss(number, field, value, sample.nearest(value))

@@ -1,120 +1,113 @@
-"""Learnt rules as a network file that a person can read and edit."""
+"""Learnt rules as YAML that a person can read and edit."""
 
 import json
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from artnet.errors import InputError
-from artnet.extraction.learning.predicates import predicates
 from artnet.network.document import Document
 from artnet.network.rule_entries import read_rules
 from artnet.network.rules import Rule
-from artnet.rdf.vocabulary import PREFIXES
 
 Entry = dict[str, object]
 """One rule's keys and values."""
 
 _PLAIN = re.compile(r"[A-Za-z./][\w./:=-]*( [\w.>][\w.-]*)*(?<!:)", re.ASCII)
 _RESERVED = re.compile(r"null|true|false|yes|no|on|off|\.(inf|nan)", re.IGNORECASE)
+_QUOTED_KEYS = ("pattern",)
 
 
-@dataclass(frozen=True)
-class Site:
-    """Where the pages that a template reads are, and what they describe."""
-
-    base_url: str
-    entity: str
-    patterns: tuple[str, ...]
-    type: str | None = None
-    seeds: tuple[str, ...] = ()
-    sources: tuple[str, ...] | None = None
-    """None where no listing was seen, so that any page may lead to entities."""
+class Block(dict[str, object]):
+    """A mapping that is written with a line for each key. A plain dict is written on one line."""
 
 
-def network_text(site: Site, rules: Mapping[str, Sequence[Entry]]) -> str:
-    """Return the network file for one kind of entity on one site."""
-    terms = predicates(list(rules))
-    used = [term for field, term in terms.items() if rules[field]] + [site.type or ""]
-    prefixes = {found[1] for term in used if (found := re.match(r"([^:<]+):(?!//)", term))}
-    lines = []
-    if own := sorted(prefixes - PREFIXES.keys() - {"urn"}):
-        lines.append("prefixes:  # Made up for fields that no shared vocabulary plainly has.")
-        lines += [f"  {_scalar(name)}: {_scalar(f'{site.base_url}{name}#')}" for name in own]
-    lines += ["hosts:", f"  - base_url: {_scalar(site.base_url)}"]
-    if site.seeds:
-        lines.append(f"    seeds: {_flow(site.seeds)}")
-    if site.sources is None:
-        lines.append("    sources_first: false")
-        lines.append(
-            "    sources:  # Every page is fetched for its links. Name the listings instead."
+class Noted(NamedTuple):
+    """A value with a comment. With no value, the comment stands in place of the key."""
+
+    value: object
+    note: str
+
+
+class Verbatim(str):
+    """A scalar that is written without quotes, as it was read."""
+
+
+def one_or_list(items: Sequence[object]) -> object:
+    """Return the only item, or else a list, as a network file may have either."""
+    return items[0] if len(items) == 1 else list(items)
+
+
+def pair_lines(name: str, value: object) -> list[str]:
+    """Return the lines of one key of a block mapping."""
+    note = ""
+    if isinstance(value, Noted):
+        if value.value is None:
+            return [f"# {flow(name)}: {value.note}"]
+        note, value = f"  # {value.note}", value.value
+    if _is_block(value):
+        return [f"{flow(name)}:{note}", *(f"  {line}" for line in _lines(value))]
+    return [f"{flow(name)}: {flow(value, quoted=name in _QUOTED_KEYS)}{note}"]
+
+
+def item_lines(value: object) -> list[str]:
+    """Return the lines of one item of a block list."""
+    first, *rest = _lines(value) if _is_block(value) else [flow(value)]
+    return [f"- {first}", *(f"  {line}" for line in rest)]
+
+
+def flow(value: object, *, quoted: bool = False) -> str:
+    """Return a value on one line."""
+    if isinstance(value, Noted):
+        return flow(value.value)
+    if isinstance(value, dict):
+        pairs = (
+            f"{flow(name)}: {flow(item, quoted=name in _QUOTED_KEYS)}"
+            for name, item in value.items()
+            if not (isinstance(item, Noted) and item.value is None)
         )
-    else:
-        lines.append("    sources:")
-    lines += [f"      - pattern: {_quoted(pattern)}" for pattern in site.sources or ["/.*"]]
-    patterns = ", ".join(map(_quoted, site.patterns))
-    lines += ["    entities:", f"      {_scalar(site.entity)}:"]
-    lines.append(f"        pattern: {patterns if len(site.patterns) == 1 else f'[{patterns}]'}")
-    if site.type:
-        lines.append(f"        type: {_scalar(site.type)}")
-    if any(rules.values()):
-        lines.append("        fields:")
-    for field, entries in rules.items():
-        lines += [f"          {line}" for line in _field(_scalar(terms[field]), entries)]
-    return "\n".join(lines) + "\n"
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(flow(item, quoted=quoted) for item in value)}]"
+    if isinstance(value, int | Verbatim):
+        return str(value).lower() if isinstance(value, bool) else str(value)
+    text = str(value)
+    is_plain = _PLAIN.fullmatch(text) and not _RESERVED.fullmatch(text) and not quoted
+    return text if is_plain else _quoted(text)
 
 
-def as_rules(entries: Sequence[Entry]) -> list[Rule]:
-    """Return rules as a crawl would load them from the written file, but giving texts."""
+def as_rules(entries: Sequence[Entry], value_type: str | None = "text") -> list[Rule]:
+    """Return rules as a crawl would load them from the written file.
+
+    They give ``value_type``, whatever their ``as`` says. None leaves them their own.
+    """
     if not entries:
         return []
-    root = Document("the learnt rules", Path()).root("\n".join(_field("rules", entries)))
+    root = Document("the learnt rules", Path()).root("\n".join(pair_lines("rules", list(entries))))
     rules = read_rules(root.pairs()["rules"])
     if root.document.mistakes:
         raise InputError("\n".join(root.document.report(root.document.mistakes)))
-    return list(map(_as_text, rules))
+    return [_giving(rule, value_type) if value_type else rule for rule in rules]
 
 
-def _as_text(rule: Rule) -> Rule:
-    return replace(rule, value_type="text", all=tuple(map(_as_text, rule.all)))
+def _giving(rule: Rule, value_type: str) -> Rule:
+    members = tuple(_giving(member, value_type) for member in rule.all)
+    return replace(rule, value_type=value_type, all=members)
 
 
-def _field(term: str, entries: Sequence[Entry]) -> list[str]:
-    if not entries:
-        return [f"# {term}: no rule was found."]
-    if len(entries) == 1:
-        first, *rest = _rule(entries[0])
-        return (
-            [f"{term}:", f"  {first}", *(f"  {line}" for line in rest)]
-            if rest
-            else [f"{term}: {first}"]
-        )
-    lines = [f"{term}:"]
-    for entry in entries:
-        first, *rest = _rule(entry)
-        lines += [f"  - {first}", *(f"    {line}" for line in rest)]
-    return lines
-
-
-def _rule(entry: Entry) -> list[str]:
-    members = entry.get("all")
-    if not isinstance(members, list):
-        return [_flow(entry)]
-    others = [f"{name}: {_flow(value)}" for name, value in entry.items() if name != "all"]
-    return ["all:", *(f"  - {_flow(member)}" for member in members), *others]
-
-
-def _flow(value: object) -> str:
+def _is_block(value: object) -> bool:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{name}: {_flow(item)}" for name, item in value.items()) + "}"
-    if isinstance(value, tuple | list):
-        return f"[{', '.join(map(_flow, value))}]"
-    return "true" if value is True else _scalar(str(value))
+        return isinstance(value, Block) or "all" in value
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value)
 
 
-def _scalar(text: str) -> str:
-    return text if _PLAIN.fullmatch(text) and not _RESERVED.fullmatch(text) else _quoted(text)
+def _lines(value: object) -> list[str]:
+    if isinstance(value, dict):
+        return [line for name, item in value.items() for line in pair_lines(name, item)]
+    assert isinstance(value, list)
+    return [line for item in value for line in item_lines(item)]
 
 
 def _quoted(text: str) -> str:

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import artnet
 from artnet.errors import InputError
+from artnet.extraction.learning.networks import Site
 from artnet.extraction.learning.template import network_file, surplus
-from artnet.extraction.learning.writing import Site
 from artnet.network.loading import parse_network
 from support.server import html
 

@@ -1,8 +1,11 @@
+import json
+
 import pytest
 import rdflib
 
 from artnet.network.loading import parse_network
 from examples.demo.server import serving
+from support.server import Reply
 
 SCHEMA = rdflib.Namespace("http://schema.org/")
 SAVED = '<link rel=canonical href="https://films.example/film/{}"><h1>{}</h1><p class=year>{}</p>'
@@ -101,3 +104,89 @@ def test_every_mistake_in_the_examples_file_has_its_line(cli, saved, tmp_path):
     assert "e.yaml:2: there is no file alein.html. Did you mean 'alien.html'?" in errors
     assert "e.yaml:3: the comma before 'Hidden Dragon'" in errors
     assert "e.yaml:5: 'value' is not a key here. Did you mean 'values'?" in errors
+
+
+MUGS = [(f"Mug {letter}", f"${n + 5}.50") for n, letter in enumerate("ABCDEF")]
+RECORDS = "records: [{name: Mug A, price: %s5.50}, {name: Mug B, price: %s6.50}]"
+
+
+def shop(hit):
+    path, _, query = hit.path.partition("?")
+    start = 3 if query in ("after=x3", "cursor=x3") else 0
+    mugs = list(enumerate(MUGS))[start : start + 3]
+    if path == "/api":
+        items = [{"id": n, "title": name, "cost": float(price[1:])} for n, (name, price) in mugs]
+        body = json.dumps({"items": items, "next": None if start else "x3"})
+        return Reply(body, headers={"Content-Type": "application/json"})
+    if path == "/mugs":
+        rows = "".join(
+            f"<li><a href=/mug/{n}>{name}</a> <b>{price}</b>" for n, (name, price) in mugs
+        )
+        return f"<ul>{rows}</ul>" + ("" if start else "<a href='?after=x3'>Next</a>")
+    if path.startswith("/mug/"):
+        return f"<h1>{MUGS[int(path[5:])][0]}</h1><p class=colour>Shade {'ABCDEF'[int(path[5:])]}"
+    return Reply("", status=404)
+
+
+def prices(dump):
+    graph = rdflib.Graph().parse(dump)
+    return sorted(
+        (str(graph.value(mug, SCHEMA.name)), f"${float(price):.2f}")
+        for mug, price in graph.subject_objects(SCHEMA.price)
+    )
+
+
+def test_records_of_an_api_are_learnt_and_crawled_to_the_end(cli, run, serve, tmp_path):
+    site = serve(default=shop)
+    (tmp_path / "e.yaml").write_text(f"pages:\n- page: {site.origin}/api\n  {RECORDS % ('', '')}\n")
+    assert "3 records" in cli("learn", "e.yaml", "-o", "shop.yaml").stderr
+    run("crawl", "shop.yaml", "--delay", 0, "-o", "shop.nt")
+    assert prices(tmp_path / "shop.nt") == MUGS
+
+
+def test_a_kind_is_added_to_a_learnt_listing_and_describes_its_records(cli, run, serve, tmp_path):
+    site = serve(default=shop)
+    (tmp_path / "e.yaml").write_text(
+        f"listing:\n  page: {site.origin}/mugs\n  {RECORDS % ('$', '$')}\n"
+    )
+    before = "# My shop\n" + cli("learn", "e.yaml", "--entity", "product").stdout
+    (tmp_path / "shop.yaml").write_text(before, newline="\r\n")
+    cli(
+        "learn",
+        "--into",
+        "shop.yaml",
+        "--page",
+        f"{site.origin}/mug/1",
+        "--value",
+        "colour=Shade B",
+    )
+    after = (tmp_path / "shop.yaml").read_bytes().decode().split("\r\n")
+    assert [line for line in before.splitlines() if line not in after] == ["    seeds: [/mugs]"]
+    run("crawl", "shop.yaml", "--delay", 0, "-o", "shop.nt")
+    assert prices(tmp_path / "shop.nt") == MUGS
+    graph, last = rdflib.Graph().parse(tmp_path / "shop.nt"), rdflib.URIRef(f"{site.origin}/mug/5")
+    assert str(graph.value(last, SCHEMA.color)) == "Shade F"
+    assert (last, rdflib.RDF.type, SCHEMA.Product) in graph
+
+
+def test_a_second_site_is_added_and_a_taken_page_is_refused(cli, saved, tmp_path):
+    mine = "hosts:\n  - {base_url: 'https://other.example/'}  # Whole\n"
+    (tmp_path / "n.yaml").write_text(mine)
+    alien = ("learn", "--into", "n.yaml", "--page", "alien.html", "--value", "name=Alien")
+    cli(*alien)
+    text = (tmp_path / "n.yaml").read_text()
+    assert text.startswith(mine) and len(parse_network(text, "n.yaml").hosts) == 2
+    assert "already reads" in cli(*alien, "--entity", "movie", status=2).stderr
+    assert (tmp_path / "n.yaml").read_text() == text
+
+
+@pytest.mark.slow
+def test_a_page_that_a_script_draws_is_learnt_with_render(run, serve):
+    script = (
+        "<script>document.body.innerHTML = '<h1>' + 'neilA'.split('').reverse().join('')</script>"
+    )
+    site = serve({"/film/1": f"<body>{script}"})
+    args = ("learn", "--page", f"{site.origin}/film/1", "--value", "name=Alien")
+    assert "--render" in run(*args, status=1).stderr
+    (host,) = parse_network(run(*args, "--render").stdout, "learnt.yaml").hosts
+    assert host.render and host.entities[0].fields

@@ -5,11 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
 from artnet.extraction.learning.candidates import CandidateRule, Evaluator
-from artnet.extraction.learning.choosing import Plan, best_plan, faults
+from artnet.extraction.learning.choosing import MISSED, Plan, best_plan, faults
 from artnet.extraction.learning.likeness import UNLIKE
 from artnet.extraction.learning.listings.fields import RecordSearch, is_struck, part_of
 from artnet.extraction.learning.listings.locating import ExampleRecord, possible_heads
@@ -28,8 +29,6 @@ _MOST_HYPOTHESES = 4
 _CHECKED_RECORDS = 30
 _ODD_RECORDS = 8
 _MOST_SPARES = 30
-_MISSED = 20.0
-"""Faults from this price up mean that an example's value is not given at all."""
 _CLOSE_RANK = 8.0
 
 
@@ -56,17 +55,26 @@ class Listing:
         return self.faults + sum(costs) / len(costs) + apart - size
 
 
-def learn_listing(examples: Sequence[ExampleRecord], many: Collection[str]) -> Listing | None:
+class _Job(NamedTuple):
+    many: Collection[str]
+    links: Collection[str]
+    evaluator: Evaluator
+
+
+def learn_listing(
+    examples: Sequence[ExampleRecord], many: Collection[str], links: Collection[str] = ()
+) -> Listing | None:
     """Return the best way to read records like the examples, if their values are on the page.
 
-    ``many`` are the fields that may have several values in one record.
+    ``many`` are the fields that may have several values in one record, and ``links`` those that
+    the user wants as links.
     """
-    evaluator = Evaluator()
+    job = _Job(many, links, Evaluator())
     found: list[tuple[float, Listing]] = []
     for rank, heads in islice(possible_heads(examples), _MOST_HYPOTHESES):
-        if any(listing.faults < _MISSED and rank > known + _CLOSE_RANK for known, listing in found):
+        if any(listing.faults < MISSED and rank > known + _CLOSE_RANK for known, listing in found):
             break
-        if listing := _listing(examples, heads, many, evaluator):
+        if listing := _listing(examples, heads, job):
             found.append((rank, listing))
     return min((listing for _, listing in found), key=lambda listing: listing.price, default=None)
 
@@ -74,20 +82,19 @@ def learn_listing(examples: Sequence[ExampleRecord], many: Collection[str]) -> L
 def _listing(
     examples: Sequence[ExampleRecord],
     heads: tuple[HtmlElement, ...],
-    many: Collection[str],
-    evaluator: Evaluator,
+    job: _Job,
 ) -> Listing | None:
     """Guess the records by their markup, learn the fields, and let the values mend the guess."""
     members = Members(heads, _tails(examples[0], heads))
     if (each := members.each(members.weights())) is None:
         return None
-    listing = Listing(each, heads, _plans(examples, heads, each, many, evaluator))
+    listing = Listing(each, heads, _plans(examples, heads, each, job))
     paths = [c.xpath for plan, _ in listing.plans.values() for rule in plan[:1] for c in rule[:1]]
     weights = members.weights(cache(lambda element: _evidence(listing, element)))
     better = members.each(weights, [path for path in paths if path != "."]) or each
     if (better.records, better.test) == (each.records, each.test):
         return replace(listing, each=better)
-    return Listing(better, heads, _plans(examples, heads, better, many, evaluator))
+    return Listing(better, heads, _plans(examples, heads, better, job))
 
 
 def _tails(example: ExampleRecord, heads: Sequence[HtmlElement]) -> list[HtmlElement]:
@@ -103,8 +110,7 @@ def _plans(
     examples: Sequence[ExampleRecord],
     heads: Sequence[HtmlElement],
     each: Each,
-    many: Collection[str],
-    evaluator: Evaluator,
+    job: _Job,
 ) -> dict[str, tuple[Plan, RecordSearch]]:
     others = _to_check([record for record in each.records if record not in heads])
     pairs = list(zip(examples, heads, strict=True))
@@ -118,8 +124,9 @@ def _plans(
         # Someone who clicks picks only what needs mending. Someone who types gives whole records.
         lacking = [h for e, h in pairs if field not in e.values and not e.is_clicked]
         search = RecordSearch(
-            field, given, others, evaluator, each=each, many=field in many, lacking=lacking
+            field, given, others, job.evaluator, each=each, many=field in job.many, lacking=lacking
         )
+        search.wants_link = field in job.links
         plans[field] = _plan(search, plans), search
     for _ in range(3):
         for field in _mark_taken(plans, others):
@@ -151,7 +158,7 @@ def _mark_taken(
     plans: Mapping[str, tuple[Plan, RecordSearch]], records: Sequence[HtmlElement]
 ) -> list[str]:
     """Find the elements that two fields read, and return the fields that have to give them up."""
-    losers = {}
+    losers: dict[str, None] = {}
     for record in records:
         claims: dict[tuple[HtmlElement | None, str], list[tuple[float, str]]] = {}
         for field, (plan, search) in plans.items():

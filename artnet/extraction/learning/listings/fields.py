@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, pairwise, takewhile
-from typing import Any
+from typing import Any, cast
 
 from lxml.html import HtmlElement
 
@@ -89,8 +89,11 @@ class RecordSearch(Search):
     def source(self, candidate: CandidateRule, root: HtmlElement) -> HtmlElement | None:
         """Return the element that a candidate's first text in a record is, or is a piece of."""
         nodes = self.run(candidate, root)[0]
-        node = next((n for n in nodes if self.evaluator.read([n], candidate.cut)), None)
-        return node.getparent() if isinstance(node, str) else node
+        node: Any = next((n for n in nodes if self.evaluator.read([n], candidate.cut)), None)
+        # lxml gives a text after a child that child as its parent.
+        for _ in range(1 + node.is_tail if hasattr(node, "is_tail") else 0):
+            node = node.getparent()
+        return cast("HtmlElement | None", node)
 
     def doubt(self, candidate: CandidateRule) -> float:
         sources = ((sample.root, self.source(candidate, sample.root)) for sample in self.samples)
