@@ -7,7 +7,6 @@ from artnet.crawl.recorder import Recorder
 from artnet.crawl.results import SITEMAP
 from artnet.crawl.slots import SOURCE, HostSlot
 from artnet.crawl.tasks import OpenTasks, Stage
-from artnet.store.runs import Runs
 from artnet.store.values import Lease
 
 _MOST_WAITING = 50
@@ -25,7 +24,6 @@ class Chooser:
         self._tasks = tasks
         self._recorder = recorder
         self._options = options
-        self._runs = Runs(recorder.store.db)
         self.spent = False
         """The budget is used up."""
 
@@ -45,21 +43,25 @@ class Chooser:
                 if self.spent:
                     break
             slot.empty.add(kind)
+        self._ran_out(slot)
         return None
 
     def refund(self, lease: Lease) -> None:
         """Take a page that was not requested after all off the budget."""
-        self._runs.refund(self._recorder.worker, [lease.id])
+        self._recorder.frontier.refund(self._recorder.worker, lease.id)
         self.spent = False
 
     def check_budget(self) -> None:
-        self.spent = self._runs.spent(self._recorder.worker.run)
+        self.spent = self._recorder.frontier.spent(self._recorder.worker)
 
     def has_work(self, slot: HostSlot) -> bool:
         """Return whether a host has a page that could be leased, or sitemaps yet to be named."""
         if slot.host.sitemaps is True and slot.robots is None and not self.spent:
             return True
-        return any(self._first(slot, kind) is not None for kind in self._kinds(slot))
+        if any(self._first(slot, kind) is not None for kind in self._kinds(slot)):
+            return True
+        self._ran_out(slot)
+        return False
 
     def rank(self, slot: HostSlot) -> list[str]:
         """Note a host's best priority, and return its kinds with the best page's first."""
@@ -88,6 +90,10 @@ class Chooser:
             return False
         bar = 1.0 if self._options.concurrency == 1 else _GOOD_ENOUGH
         return slot.best < min(bar * max(rivals), max(rivals))
+
+    def _ran_out(self, slot: HostSlot) -> None:
+        if self._recorder.batch:
+            self._recorder.batch.hurry(slot.origin)
 
     def _kinds(self, slot: HostSlot) -> list[str]:
         if self.spent or len(self._tasks.at(slot, Stage.WAITING)) >= _MOST_WAITING:

@@ -1,17 +1,19 @@
 """One worker's dealings with the store: applying the network, and committing each result."""
 
 import json
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from artnet.crawl import commits, results
+from artnet.crawl.batching import Batch
 from artnet.crawl.commits import FIRST, Commit, Ranker
 from artnet.crawl.item_writer import ItemWriter
-from artnet.crawl.results import SITEMAP, Result
+from artnet.crawl.results import RETRY_AFTER, SITEMAP, Result
 from artnet.drops import Drop
-from artnet.errors import RefusedError
+from artnet.errors import ArtNetError, RefusedError
 from artnet.extraction.extractor import Extractor, digest
 from artnet.extraction.reading import Reading
 from artnet.extraction.statements import Statement
@@ -28,6 +30,8 @@ from artnet.web.traps import Trail
 from artnet.web.urls import split_origin
 
 __all__ = ["FIRST", "Ranker", "Recorder"]
+
+logger = logging.getLogger(__name__)
 
 _PUT_OFF = 30 * DAY
 _REMEMBERED = 30_000
@@ -49,18 +53,20 @@ class Recorder:
         self.worker = worker
         self.frontier = frontier
         self.ranker = ranker
+        self.batch: Batch | None = None
+        """If there is one, results wait in it for :meth:`flush`."""
+        self._touched: list[FrontierEntry] = []
         # The depth of URLs lately seen, which spares the store most of a page's links.
         self._depths: dict[str, int] = {}
 
     def prepare(self) -> None:
         """Bring the store in line with the network, and queue the seeds."""
         network, hosts = self.extractor.network, self.store.hosts
-        for host in network.hosts:
-            hosts.id(origin_of(host))
+        hosts.ids([origin_of(host) for host in network.hosts])
         keep_expectations(self.store, {origin_of(h): expectations(h) for h in network.hosts})
-        changed, rescan = {}, False
+        changed, rescan, applied = {}, False, hosts.fingerprints()
         for number, host in self.hosts().items():
-            now, before = self._fingerprints(host), hosts.fingerprints(number)
+            now, before = self._fingerprints(host), applied.get(number, ("", ""))
             if now != before:
                 changed[number] = host, now
                 rescan = rescan or (now[0] != before[0] and host in network.hosts)
@@ -69,12 +75,13 @@ class Recorder:
         if rescan or self.store.state.get("scope", []) != list(network.scope):
             self._follow_stored_links()
             self.store.state.set("scope", network.scope)
-        for number, (_, fingerprints) in changed.items():
-            hosts.set_fingerprints(number, *fingerprints)
+        hosts.set_fingerprints({number: now for number, (_, now) in changed.items()})
+        first = []
         for host in network.hosts:
-            seeds = results.candidates_of(self.extractor, list(host.seeds), [])
+            first += results.candidates_of(self.extractor, list(host.seeds), [])
             listed = host.sitemaps if isinstance(host.sitemaps, tuple) else ()
-            self.add_first([*seeds, *(results.sitemap_of(host, url) for url in listed)])
+            first += (results.sitemap_of(host, url) for url in listed)
+        self.add_first(first)
 
     def hosts(self, after: int = 0) -> dict[int, Host]:
         """Return the store's hosts that belong to this crawl, by id; all, or those after one."""
@@ -108,7 +115,27 @@ class Recorder:
 
         Given the ``reading`` too, links into traps are refused and the ranker ranks the rest.
         """
-        return self._write([self._prepare(lease, result, reading)])
+        commit = self._prepare(lease, result, reading)
+        if self.batch is None:
+            return self._write([commit])
+        self.batch.add(commit, len(reading.page.body) if reading else 0)
+        return []
+
+    def flush(self) -> list[FrontierEntry]:
+        """Write the batch, and return what :meth:`commit` has yet to return for it."""
+        self._write_batch()
+        touched, self._touched = self._touched, []
+        return touched
+
+    def unwritten(self) -> set[int]:
+        """Return the ids of the pages whose results wait in the batch."""
+        return {commit.lease.id for commit in self.batch.commits} if self.batch else set()
+
+    def claim(self, target: FrontierEntry, source: Lease) -> Lease | None:
+        """Lease the target of a redirect, unless it has been read or is being read."""
+        if self.batch and any(commit.lease.url == target.url for commit in self.batch.commits):
+            self._write_batch()  # The caller will ask the store how that visit ended.
+        return self.frontier.claim(self.worker, target, source)
 
     def add_statements(
         self,
@@ -118,6 +145,7 @@ class Recorder:
         drops: Sequence[Drop] = (),
     ) -> None:
         """Add to what a page says, until it is next read. The page need not be in the crawl."""
+        self._write_batch()
         ItemWriter(self.store, self.worker).add(url, statements, entities, drops)
 
     def _prepare(self, lease: Lease, result: Result, reading: Reading | None) -> Commit:
@@ -137,6 +165,24 @@ class Recorder:
         trail = _trail(lease, result, reading) if reading and unseen else None
         return Commit(lease, result, unseen, trail, ranks)
 
+    def _write_batch(self) -> None:
+        batch = self.batch.take() if self.batch else []
+        try:
+            self._touched += self._write(batch) if batch else ()
+        except ArtNetError:
+            raise
+        except Exception:
+            # One page's fault costs only that page.
+            for commit in batch:
+                try:
+                    self._touched += self._write([commit])
+                except ArtNetError:
+                    raise
+                except Exception as error:
+                    logger.error("%s could not be stored: %r", commit.lease.url, error)
+                    failed = Outcome("failed", f"error while storing: {error!r}", None, RETRY_AFTER)
+                    self._write([Commit(commit.lease, Result(failed), (), None)])
+
     def _write(self, batch: Sequence[Commit]) -> list[FrontierEntry]:
         written, known = self.store.db.write(
             lambda: commits.write(batch, self.worker, self.frontier, self.ranker)
@@ -145,6 +191,8 @@ class Recorder:
             self._depths.clear()
         if len(known) <= _REMEMBERED:
             self._depths.update(known)
+        if any(commit.result.following for commit in written):
+            self.frontier.look_again()
         touched: list[FrontierEntry] = []
         for _, result, links, *_ in written:
             touched += result.candidates if self.ranker or result.modified else links
@@ -155,7 +203,7 @@ class Recorder:
     def _put_off(self, lease: Lease, outcome: Outcome) -> Outcome:
         """After two misses of a required field, stop refetching the page on every run."""
         incomplete = outcome.state == "failed" and outcome.content
-        if not incomplete or lease.state not in ("failed", "skipped"):
+        if not incomplete or outcome.hold or lease.state not in ("failed", "skipped"):
             return outcome
         host = self.extractor.router.host(split_origin(lease.url)[0])
         kind = host and self.kind_of(lease.url, host, lease.kind)

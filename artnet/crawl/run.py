@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 
+from artnet.crawl.batching import Batch
 from artnet.crawl.dispatch import Dispatcher
 from artnet.crawl.options import Options
 from artnet.crawl.recorder import Ranker, Recorder
@@ -20,6 +21,7 @@ from artnet.network.model import whole_site
 from artnet.network.router import origin_of
 from artnet.store import Store, open_store
 from artnet.store.frontier import Frontier
+from artnet.store.prefetching import PrefetchingFrontier
 from artnet.store.reports import HostProgress
 from artnet.store.runs import INTERRUPTED, Runs
 from artnet.web.fetching import USER_AGENT
@@ -85,9 +87,23 @@ class Run:
         origin = split_origin(normalise(url))[0]
         return self.dispatcher.slot(self.extractor.router.host(origin) or whole_site(f"{origin}/"))
 
+    def use_batches(self) -> None:
+        """On a shared store, lease and commit many pages at a time from now on.
+
+        The caller must refresh the dispatcher every second or so. A topic's crawl goes on page by
+        page, since each choice depends on the page before.
+        """
+        recorder, options, clock = self.recorder, self.options, self.dispatcher.clock
+        if self.store.db.shared and not recorder.ranker:
+            recorder.frontier = frontier = PrefetchingFrontier(
+                self.store.db, self.worker, options.depth, options.threshold, clock
+            )
+            recorder.batch = Batch(frontier, clock)
+
     def beat(self) -> None:
         """Show the other workers that this one lives."""
-        self._runs.beat(self.worker, self.dispatcher.tasks.leased())
+        waiting = self.recorder.unwritten() | self.recorder.frontier.unused()
+        self._runs.beat(self.worker, self.dispatcher.tasks.leased() | waiting)
 
     def is_over(self) -> bool:
         """Return whether no worker can have anything more to fetch. Ask when no task is ready."""
@@ -95,12 +111,14 @@ class Run:
             return False
         if not self.store.db.shared:
             return True
+        self.recorder.frontier.look_again(returning=True)
         # Another worker may be about to add links, or may have added some since the last look.
-        revision = self.store.graph.revision()
+        revision = self.store.db.latest_revision()
         if self._runs.busy_elsewhere(self.worker) or self.dispatcher.has_work():
             return False
         return (
-            not self._runs.busy_elsewhere(self.worker) and revision == self.store.graph.revision()
+            not self._runs.busy_elsewhere(self.worker)
+            and revision == self.store.db.latest_revision()
         )
 
     def why_over(self) -> str:
@@ -126,6 +144,7 @@ class Run:
         if self.reason is None:
             self.reason = reason
             with self.guarded():
+                self.recorder.flush()
                 if self.recorder.ranker:
                     self.recorder.ranker.close()
                 self._runs.leave(self.worker, reason)

@@ -136,7 +136,8 @@ class Frontier(Section):
                         plan.new[url] = row
         if plan.closer and self._limited:
             self.db.lock()  # The shorter way spreads to any number of pages.
-        hosts = self._hosts.ids({row.host for row in (*plan.new.values(), *plan.revived.values())})
+        rows = (*plan.new.values(), *plan.revived.values())
+        hosts = self._hosts.ids(dict.fromkeys(row.host for row in rows))
         plan.new = {url: _Queued(hosts[row[0]], *row[1:]) for url, row in plan.new.items()}
         plan.revived = {n: _Queued(hosts[row[0]], *row[1:]) for n, row in plan.revived.items()}
         return plan

@@ -1,11 +1,13 @@
 """Hosts: whose turn it is to ask one, and changing all of its pages at once."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from artnet.store.aliases import AliasUpdate, Pointer
 from artnet.store.database import Section, atomic, next_revision
 from artnet.store.runs import Runs
+
+_REPLANNED = 2000
 
 
 class Plan(NamedTuple):
@@ -27,7 +29,7 @@ class Hosts(Section):
         """Return the ids of hosts, adding those that are new."""
         find = "SELECT origin, id FROM hosts WHERE origin IN ({})"
         found: dict[str, int] = dict(self.db.among(find, list(origins)))
-        if new := sorted(origin for origin in origins if origin not in found):
+        if new := [origin for origin in origins if origin not in found]:
 
             def add() -> None:
                 self.db.lock()
@@ -69,20 +71,19 @@ class Hosts(Section):
             (until, until, worker, host),
         )
 
-    @atomic
     def mark_stopped(self, host: int, reason: str | None) -> None:
         """Note why a run gave up on a host, or clear that note."""
         self.db.rows("UPDATE hosts SET stopped = ? WHERE id = ?", (reason, host))
 
-    def fingerprints(self, host: int) -> tuple[str, str]:
-        """Return the fingerprints of the patterns and the rules that were last applied."""
-        patterns, rules = self.db.rows("SELECT patterns, rules FROM hosts WHERE id = ?", (host,))[0]
-        return patterns, rules
+    def fingerprints(self) -> dict[int, tuple[str, str]]:
+        """Return, by host, the fingerprints of the patterns and the rules last applied."""
+        return {row[0]: row[1:] for row in self.db.rows("SELECT id, patterns, rules FROM hosts")}
 
-    @atomic
-    def set_fingerprints(self, host: int, patterns: str, rules: str) -> None:
-        sql = "UPDATE hosts SET patterns = ?, rules = ? WHERE id = ?"
-        self.db.rows(sql, (patterns, rules, host))
+    def set_fingerprints(self, fingerprints: Mapping[int, tuple[str, str]]) -> None:
+        rows = [(*each, host) for host, each in sorted(fingerprints.items())]
+        self.db.write(
+            lambda: self.db.many("UPDATE hosts SET patterns = ?, rules = ? WHERE id = ?", rows)
+        )
 
     def replan(self, host: int, plan: Callable[[str, str | None], Plan | None]) -> None:
         """Apply a changed network file to a host's pages, given each one's URL and old kind.
@@ -139,8 +140,8 @@ class Hosts(Section):
         self.db.lock()
         rows = self.db.rows(
             "SELECT id, url, kind, state, queued, fetched_at, fingerprint, chain FROM pages "
-            "WHERE host + 0 = ? AND id > ? ORDER BY id LIMIT 2000",
-            (host, after),
+            "WHERE host + 0 = ? AND id > ? ORDER BY id LIMIT ?",
+            (host, after, _REPLANNED),
         )
         changes: list[tuple[object, ...]] = []
         for page, url, kind, state, queued, fetched_at, fingerprint, chain in rows:
@@ -154,7 +155,7 @@ class Hosts(Section):
             else:
                 changes.append((now.kind, 0, fetched_at + now.revisit, page))
         self.db.many("UPDATE pages SET kind = ?, queued = ?, due_at = ? WHERE id = ?", changes)
-        return int(rows[-1][0]) if rows else 0
+        return int(rows[-1][0]) if len(rows) == _REPLANNED else 0
 
 
 def _differ(plan: Plan, fingerprint: str | None) -> bool:

@@ -91,7 +91,9 @@ class PrefetchingFrontier(Frontier):
     def look_again(self, *, returning: bool = False) -> None:
         stale = self._clock() - _STALE
         self._give_back([q for q in self._queues.values() if returning or q.taken_at < stale])
-        self._waiting, self._news_at = None, float("-inf")
+        self._waiting = None
+        if returning or self._spent:
+            self._news_at = float("-inf")
 
     def refund(self, worker: Worker, page: int) -> None:
         super().refund(worker, page)

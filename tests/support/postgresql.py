@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
+import time
 import uuid
 from pathlib import Path
 
@@ -58,3 +60,33 @@ def location(request, tmp_path, monkeypatch):
         return str(tmp_path / "artnet.db")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return request.getfixturevalue("postgresql").new_database()
+
+
+@pytest.fixture
+def pgbouncer(postgresql):
+    """The URL of a new database behind PgBouncer in transaction mode."""
+    program = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
+    needs(program, "PgBouncer")
+    name, port = postgresql.new_database().rpartition("/")[2], free_port()
+    with tempfile.TemporaryDirectory(prefix="artnet-bouncer-") as folder:
+        Path(folder).chmod(0o755)
+        settings = Path(folder, "pgbouncer.ini")
+        settings.write_text(
+            f"[databases]\n{name} = host=127.0.0.1 port={postgresql.port} user=artnet\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 4\n"
+        )
+        user = "nobody" if os.geteuid() == 0 else None
+        with subprocess.Popen([program, settings], user=user, stderr=subprocess.DEVNULL) as process:
+            try:
+                while not _listens(port):
+                    assert process.poll() is None, "PgBouncer did not start"
+                    time.sleep(0.02)
+                yield f"postgresql://artnet@127.0.0.1:{port}/{name}"
+            finally:
+                process.kill()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
