@@ -123,7 +123,9 @@ def _leased_with_parts_withdrawn(
 
 def _discoveries(commit: Commit, row: Leased, drops: list[Drop]) -> list[Discovery]:
     lease, subrequests = commit.lease, commit.result.subrequests
-    found = [Discovery(commit.links, lease.id, row.depth + 1, _judge(commit.trail, drops))]
+    # If a shorter way to the page was found meanwhile, that is news for all of its links.
+    links = commit.result.candidates if row.depth < lease.depth else commit.links
+    found = [Discovery(links, lease.id, row.depth + 1, _judge(commit.trail, drops))]
     if subrequests:
         nested = lease.trail + "." if lease.kind == SITEMAP.name else ""
         if len(nested) > _SITEMAP_NESTING:

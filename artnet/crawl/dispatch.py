@@ -9,8 +9,9 @@ from time import monotonic
 from typing import Any
 
 from artnet.crawl import results
-from artnet.crawl.change_checks import Change, ChangeChecker
+from artnet.crawl.change_checks import Change
 from artnet.crawl.choosing import Chooser
+from artnet.crawl.committer import Committer
 from artnet.crawl.options import Options
 from artnet.crawl.recorder import Recorder
 from artnet.crawl.results import Result
@@ -20,8 +21,7 @@ from artnet.errors import RefusedError
 from artnet.extraction.reading import Reading
 from artnet.network.model import Host
 from artnet.network.router import SEED, origin_of, site_of
-from artnet.store.runs import Runs
-from artnet.store.values import Content, FrontierEntry, Lease
+from artnet.store.values import FrontierEntry, Lease
 from artnet.web.urls import split_origin
 
 logger = logging.getLogger(__name__)
@@ -52,33 +52,33 @@ class Dispatcher:
         self.clock = clock
         self.slots: dict[str, HostSlot] = {}
         self.tasks = OpenTasks()
+        self.committer = Committer(self)
         self._chooser = Chooser(recorder, options, self.tasks)
         self._store = recorder.store
-        self._runs = Runs(recorder.store.db)
         self._awake: dict[HostSlot, None] = {}
         self._alarms: list[tuple[float, int, HostSlot]] = []
         self._alarm_of: dict[HostSlot, float] = {}
         self._templates: dict[str, Any] = {}
         """The spider's requests for pages that are in the frontier, by URL."""
-        self._checkers: dict[HostSlot, ChangeChecker] = {}
         self._order = count()
         self._last_host = 0
 
     def refresh(self) -> None:
         """Look afresh at the hosts and the frontier, which other workers may have changed."""
+        self.recorder.frontier.look_again()
         self._chooser.check_budget()
         for number, host in self.recorder.hosts(self._last_host).items():
             self._last_host = number
-            self.slot(host)
+            self.slot(host, number)
         for slot in self.slots.values():
             slot.empty.clear()
             self.wake(slot)
 
-    def slot(self, host: Host) -> HostSlot:
-        """Return a host's slot, opening it if need be."""
+    def slot(self, host: Host, number: int | None = None) -> HostSlot:
+        """Return a host's slot, opening it if need be. ``number`` is its id, if that is known."""
         origin, options = origin_of(host), self.options
         if origin not in self.slots:
-            number = self._store.hosts.id(origin)
+            number = number or self._store.hosts.id(origin)
             delay = host.delay if options.delay is None else options.delay
             slot = self.slots[origin] = HostSlot(
                 host,
@@ -93,9 +93,10 @@ class Dispatcher:
             slot.obeys = host.obey_robots and options.obey_robots
             if not slot.obeys and host.sitemaps is not True:
                 slot.robots_at = math.inf
-            self._checkers[slot] = ChangeChecker(self._store, number, self.recorder.worker.run)
-            self._store.hosts.mark_stopped(number, None)
-            self.back_off(slot, self._store.hosts.wait(number), "an earlier run was asked to wait")
+            self.committer.open(slot)
+            self.back_off(
+                slot, self._store.hosts.take_up(number), "an earlier run was asked to wait"
+            )
         return self.slots[origin]
 
     def wake(self, slot: HostSlot) -> None:
@@ -104,6 +105,16 @@ class Dispatcher:
 
     def next_task(self) -> FetchTask | None:
         """Return a task whose request may be sent now."""
+        batch = self.recorder.batch
+        if batch and batch.is_due():
+            self.committer.flush()
+        task = self._ready_task()
+        if batch and not task and (batch.is_due() or not self.tasks.active()):
+            self.committer.flush()
+            task = self._ready_task()
+        return task
+
+    def _ready_task(self) -> FetchTask | None:
         now = self.clock()
         while self._alarms and self._alarms[0][0] <= now:
             at, _, slot = heapq.heappop(self._alarms)
@@ -150,7 +161,7 @@ class Dispatcher:
         """Queue pages that were found other than by committing a page."""
         depth = parent.depth + 1 if parent else 0
         self.recorder.frontier.add(entries, parent.id if parent else None, depth)
-        self._wake_for(entries)
+        self.wake_for(entries)
 
     def ask_for(self, entry: FrontierEntry, parent: Lease | None, request: Any) -> None:
         """Queue a page that the spider asks for. ``request`` is used when its turn comes."""
@@ -161,11 +172,16 @@ class Dispatcher:
 
     def alarm(self) -> float | None:
         """Return when a task may next be ready without anything else happening."""
-        return self._alarms[0][0] if self._alarms else None
+        times = [at for at, _, _ in self._alarms[:1]]
+        if self.recorder.batch and (due := self.recorder.batch.due_at()) is not None:
+            times.append(due)
+        return min(times, default=None)
 
     def idle(self) -> bool:
         """Return whether nothing is in flight or waiting for its time."""
-        return not (self.tasks.active() or self._awake or self._alarm_of)
+        return not (
+            self.tasks.active() or self._awake or self._alarm_of or self.recorder.unwritten()
+        )
 
     def has_work(self) -> bool:
         """Return whether the store now has a page for this worker."""
@@ -228,48 +244,23 @@ class Dispatcher:
         status: int = 200,
     ) -> None:
         """Record a result: now, or when other pages have shown whether to believe it."""
-        change = Change(lease, result, reading, status)
-        decided = list(self._checkers[slot].review(change))
-        if not any(each.lease is lease for each in decided):
-            self.tasks.move(FetchTask(slot, lease.url, lease), Stage.PROBATION)
-        self._record(slot, decided)
+        self.committer.review(slot, Change(lease, result, reading, status))
 
     def end_redirects(self, task: FetchTask, target: str, dead_end: str | None = None) -> None:
-        """Make the pages that redirected aliases of ``target``, or failures at a dead end."""
-        for lease, host, kind in task.redirected:
-            if dead_end:
-                outcome = results.refused(kind, "failed", dead_end)
-            else:
-                alias = Content(alias=target)
-                outcome = results.confirmed(self.recorder.extractor, host, kind, "alias", alias)
-            self.commit(lease, self.slot(host), Result(outcome))
+        self.committer.end_redirects(task, target, dead_end)
 
     def _record(self, slot: HostSlot, changes: Iterable[Change]) -> None:
-        """Commit changes that were judged, and wake the hosts that they gave work to."""
-        for change in changes:
-            lease, outcome = change.lease, change.result.outcome
-            self._wake_for(self.recorder.commit(lease, change.result, change.reading))
-            slot.counts[outcome.state] += 1
-            slot.due_at = min(slot.due_at, self.clock() + outcome.revisit)
-            for task in [t for t in self.tasks.at(slot, Stage.PROBATION) if t.lease is lease]:
-                self.close(task)
-                self.end_redirects(task, lease.url)
-        checker = self._checkers[slot]
-        if checker.outage:
-            self.stop(slot, "page after page is held back, so it seems to be out of order")
-        if checker.more_to_fetch:
-            checker.more_to_fetch = False
-            slot.empty.clear()
-            self.wake(slot)
+        self.committer.record(slot, changes)
 
     def _end_probation(self, slot: HostSlot) -> None:
-        """Have a host's suspicious changes judged, if no more of its pages are coming."""
         if not (self.tasks.active_at(slot) or self.tasks.at(slot, Stage.WAITING)):
+            self.committer.flush()
             may_fetch = slot.stopped is None and not self._chooser.spent
             if not (may_fetch and self._chooser.has_work(slot)):
-                self._record(slot, list(self._checkers[slot].conclude(may_fetch=may_fetch)))
+                self.committer.conclude(slot, may_fetch=may_fetch)
 
-    def _wake_for(self, entries: list[FrontierEntry]) -> None:
+    def wake_for(self, entries: list[FrontierEntry]) -> None:
+        """Wake the hosts of pages that were queued."""
         for origin, kind in dict.fromkeys((entry.origin, entry.kind) for entry in entries):
             if host := self.recorder.extractor.router.host(origin):
                 slot = self.slot(host)
@@ -355,7 +346,7 @@ class Dispatcher:
     def _take_turn(self, slot: HostSlot, now: float) -> bool:
         hosts = self._store.hosts
         if not slot.delay:
-            return not (self._store.db.shared and hosts.wait(slot.number))
+            return not (self._store.db.shared and self.recorder.frontier.wait(slot.number))
         if not hosts.take_turn(
             slot.number, self.recorder.worker.id, slot.delay, alone=slot.concurrency == 1
         ):
@@ -370,6 +361,8 @@ class Dispatcher:
             url = slot.address(lease.linked_as or lease.url)
             task = FetchTask(slot, url, lease, kind or SEED, template=request)
             self.tasks.move(task, Stage.WAITING)
+            if _goes_alone(task):
+                self.committer.flush()  # If it kills the process, no unwritten page is blamed.
             if lease.crashes >= _MOST_CRASHES:
                 self._skip(task, "the process died on it, so it waits for `artnet hosts reset`")
             elif kind or (request is not None and lease.kind == SOURCE):
@@ -408,22 +401,12 @@ class Dispatcher:
                 self.tasks.close(task)
                 own = [Hop(task.lease, slot.host, task.kind)] if task.lease and task.kind else []
                 for hop in (*task.redirected, *own):
-                    self._release(hop, slot)
+                    self.committer.release(hop, slot)
         return None
-
-    def _release(self, hop: Hop, stopped: HostSlot) -> None:
-        if hop.lease.host == stopped.number:
-            # It was requested, so the budget stays charged.
-            self._runs.release(self.recorder.worker, [hop.lease.id], requested=True)
-        else:
-            # Back in the frontier, its own host would be asked for it again at once.
-            cause = f"redirect to a host that was given up: {stopped.origin}"
-            own = next(slot for slot in self.slots.values() if slot.number == hop.lease.host)
-            self.commit(hop.lease, own, Result(results.refused(hop.kind, "failed", cause)))
 
     def _resume(self, slot: HostSlot) -> None:
         slot.stopped = None
-        self._checkers[slot].resume()
+        self.committer.resume(slot)
         slot.errors.clear()
         slot.empty.clear()
         self._store.hosts.mark_stopped(slot.number, None)

@@ -54,6 +54,7 @@ class Scheduler(BaseScheduler):
         return cls(crawler)
 
     def open(self, spider: Spider) -> None:
+        self._run.use_batches()
         self._ticker = asyncio.ensure_future(self._keep_time())
 
     def close(self, reason: str) -> None:

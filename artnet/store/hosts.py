@@ -50,6 +50,11 @@ class Hosts(Section):
         ready_at: float = self.db.value("SELECT ready_at FROM hosts WHERE id = ?", (host,))
         return max(0.0, ready_at - self.db.now())
 
+    def take_up(self, host: int) -> float:
+        """Clear the note of why a host was given up, and return how long it has yet to rest."""
+        sql = "UPDATE hosts SET stopped = NULL WHERE id = ? RETURNING ready_at"
+        return max(0.0, float(self.db.value(sql, (host,))) - self.db.now())
+
     def take_turn(self, host: int, worker: int, delay: float, *, alone: bool) -> bool:
         """Claim a host's next request. If ``alone``, no one else gets one until :meth:`rest`."""
         now = self.db.now()

@@ -67,6 +67,12 @@ class PrefetchingFrontier(Frontier):
             size = min(2 * queue.size, _MOST_LEASES) if quick else max(queue.size // 2, 1)
             queue.leases += self.lease_many(worker, host, kind, size, charged=charged)
             queue.size, queue.taken_at = size, now
+            # A page that may kill the worker must not get others blamed, nor be blamed unasked.
+            if len(queue.leases) > 1 and any(lease.crashes > 1 for lease, _ in queue.leases):
+                first = queue.leases.popleft()
+                self._give_back([queue])
+                queue.leases.append(first)
+                queue.taken_at = float("-inf")
             if not queue.leases:
                 del self._firsts()[host, kind]
                 self._news_at = float("-inf")  # The budget may be why.
