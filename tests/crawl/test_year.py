@@ -8,7 +8,7 @@ import pytest
 
 from artnet.network.model import DAY
 from artnet.store import open_store
-from artnet.store.compaction import Compactor
+from artnet.store.compacting import Compactor
 from support.crawls import host
 from support.server import Reply, html, links, redirect
 from support.simulation import SILENCE, Simulation
