@@ -23,7 +23,7 @@ _ENOUGH = {
     Sign.COLLAPSE: (10, 1),
     Sign.REPLACED: (3, 2),
     Sign.FIELDS_LOST: (25, 2),
-    Sign.GONE: (200, 5),
+    Sign.GONE: (200, 3),
     Sign.MOVED: (5, 3),
 }
 """How many pages with one symptom settle that it is the site's: at once, and if no more come."""
@@ -144,7 +144,7 @@ class ChangeChecker:
         def refuted(sign: Sign, its_kind: str, mark: str) -> bool:
             if sign in _REFUTATIONS:
                 return not (symptom and mark in symptom.marks)
-            sound = after is not None and its_kind == kind
+            sound = after is not None and its_kind in (kind, "")
             return sound and (sign is not Sign.FIELDS_LOST or mark in present)
 
         if symptom is None:
@@ -179,17 +179,18 @@ class ChangeChecker:
     def _call_witnesses(self, suspect: _Suspect) -> bool:
         sign, lease = suspect.symptom.sign, suspect.change.lease
         group = self._group(suspect)
-        few_gone = sign is Sign.GONE and len(group) < 3 and lease.state != "failed"
-        if any(each.witnessed for each in group) or sign in _REFUTATIONS or few_gone:
+        if any(each.witnessed for each in group) or sign in _REFUTATIONS:
             return False
         suspect.witnessed = True
-        found = self._witnesses.queue(self._host, lease.kind, self._run, _WITNESSES)
+        # The site's one listing has no others of its kind, but any page shows whether it is up.
+        kinds = [lease.kind, None] if sign is Sign.GONE else [lease.kind]
+        found = any(self._witnesses.queue(self._host, k, self._run, _WITNESSES) for k in kinds)
         self.more_to_fetch |= found
         return found
 
     def _keys(self, suspect: _Suspect) -> set[tuple[Sign, str, str]]:
         sign = suspect.symptom.sign
-        kind = "" if sign in _REFUTATIONS else suspect.change.lease.kind
+        kind = "" if sign in (*_REFUTATIONS, Sign.GONE) else suspect.change.lease.kind
         # Errors that name their page all differ, and are one outage all the same.
         return {(sign, kind, "" if sign is Sign.COLLAPSE else m) for m in suspect.unrefuted}
 

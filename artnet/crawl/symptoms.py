@@ -86,7 +86,8 @@ def _changed(
         lost_main = had - after.main
         lost = set(before.predicates - after.predicates) if len(rules) == 1 else set()
     # A listing's later pages run empty when it gets shorter.
-    ran_empty = same_heading and lease.chain is not None
+    later_page = lease.chain is not None or (lease.kind == "source" and lease.depth > 0)
+    ran_empty = same_heading and later_page
     if lost_main and 2 * len(lost_main) >= len(had) + same_heading and not ran_empty:
         return _symptom(Sign.COLLAPSE, after.values, "it lost most of its values")
     if before and not same_heading and _shrank(before, after):

@@ -26,7 +26,12 @@ View = Callable[[Call], Response]
 
 _LARGEST_BODY = 1 << 20
 _LONGEST_QUEUE = 64
-_STATIC_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_STATIC_TYPES = {
+    "css": "text/css",
+    "js": "text/javascript",
+    "svg": "image/svg+xml",
+    "txt": "text/plain",
+}
 
 
 class _ThreadPool:
@@ -46,23 +51,25 @@ class _ThreadPool:
             if self._waiting >= _LONGEST_QUEUE:
                 return _failure(call, NotReadyError("Too many requests are waiting."))
             self._waiting += 1
+            watching = asyncio.ensure_future(_notice_leaving(request, call))
             try:
                 return await asyncio.wrap_future(self.pool.submit(_answer, view, call))
             finally:
+                watching.cancel()
                 self._waiting -= 1
 
         return Route(path, endpoint, methods=methods)
 
 
 def create_app(resources: Resources) -> Starlette:
-    """Return the application. It closes the holdings when it shuts down."""
-    lanes = pages, asking, learning = [_ThreadPool(resources, threads) for threads in (8, 4, 2)]
+    """Return the application. It closes the resources when it shuts down."""
+    pools = pages, asking, learning = [_ThreadPool(resources, threads) for threads in (8, 4, 2)]
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         yield
-        for lane in lanes:
-            lane.pool.shutdown(cancel_futures=True)
+        for each in pools:
+            each.pool.shutdown(cancel_futures=True)
         resources.close()
 
     async def refused(request: Request, error: Exception) -> Response:
@@ -81,6 +88,7 @@ def create_app(resources: Resources) -> Starlette:
             pages.route("/type", entities.members),
             pages.route("/entity", entities.entity),
             asking.route("/query", queries.editor, ("GET", "POST")),
+            asking.route("/query/terms", queries.terms),
             asking.route("/sparql", queries.endpoint, ("GET", "POST")),
             pages.route("/learn", clicking.choose),
             pages.route("/learn/page", clicking.builder),
@@ -119,7 +127,15 @@ async def _call(resources: Resources, request: Request) -> Call:
     return Call(resources, request.url.path, request.headers, QueryParams([*pairs]), body)
 
 
+async def _notice_leaving(request: Request, call: Call) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+    call.abandoned.set()
+
+
 def _answer(view: View, call: Call) -> Response:
+    if call.abandoned.is_set():
+        return Response(status_code=499)
     try:
         return view(call)
     except (ArtNetError, HTTPException) as error:

@@ -1,8 +1,9 @@
 """One request, as a view sees it."""
 
 import re
+import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from starlette.datastructures import Headers, QueryParams
 from starlette.responses import HTMLResponse
@@ -22,6 +23,8 @@ class Call:
     parameters: QueryParams
     """Those of the address and of a posted form."""
     body: bytes
+    abandoned: threading.Event = field(default_factory=threading.Event)
+    """Set once the client has gone."""
 
     @property
     def content_type(self) -> str:

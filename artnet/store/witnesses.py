@@ -2,7 +2,7 @@
 
 from artnet.store.database import Section, atomic
 
-_READ = "host = ? AND kind = ? AND state = 'done' AND chain IS NULL"
+_READ = "host = ? AND kind = COALESCE(?, kind) AND state = 'done' AND chain IS NULL"
 _HOUR = 3600.0
 
 
@@ -10,8 +10,8 @@ class Witnesses(Section):
     """Queries about a host's other pages, for the check of a suspicious change."""
 
     @atomic
-    def queue(self, host: int, kind: str, run: int, count: int) -> bool:
-        """See that some pages of a kind wait to be revisited. Return False if it has none."""
+    def queue(self, host: int, kind: str | None, run: int, count: int) -> bool:
+        """See that some pages, of a kind or any, wait for a revisit. Return False if none can."""
         waiting = f"SELECT 1 FROM pages WHERE queued = 1 AND worker IS NULL AND {_READ} LIMIT 1"
         if self.db.rows(waiting, (host, kind)):
             return True

@@ -133,12 +133,13 @@ def test_a_redesign_is_held_from_the_first_page_until_it_is_accepted(films):
     assert len(site.first - site.graph()) == 30
 
 
-def test_a_lone_due_page_has_others_asked_before_it_loses_a_field(films):
+@pytest.mark.parametrize("page", [lambda n: film(n, year="released"), OUTAGES["404"]])
+def test_a_lone_due_page_has_others_asked_before_it_loses_anything(films, page):
     site = films()
     site.now -= 399 * DAY
     with open_store(site.store) as store:
         store.db.write(lambda: store.db.rows("UPDATE pages SET due_at = 0 WHERE url LIKE '%/5'"))
-    site.show(lambda n: film(n, year="released"))
+    site.show(page)
     site.crawl()
     assert site.graph() == site.first
     assert len(site.paths) == 3

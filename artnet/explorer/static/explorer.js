@@ -51,7 +51,7 @@ function suggestWhileTyping(input, list) {
   input.addEventListener("blur", close);
   list.addEventListener("mousedown", (event) => event.preventDefault()); // Else blur comes first.
   document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && !event.target.closest("input, textarea, select")) {
+    if (event.key === "/" && !event.target.closest("input, textarea, select, .code")) {
       event.preventDefault();
       input.select();
       input.focus();
@@ -83,21 +83,10 @@ async function followCrawl() {
   }
 }
 
-/** A short query goes into the address, so that it can be bookmarked. */
-function runFromKeyboard(form) {
-  form.addEventListener("submit", () => {
-    form.method = encodeURIComponent(form.elements.query.value).length < 6000 ? "get" : "post";
-  });
-  form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-  });
-}
-
 function unfoldTarget() {
   document.querySelector(":target details")?.setAttribute("open", "");
 }
 
 suggestWhileTyping(document.querySelector("#q"), document.querySelector("#suggestions"));
-document.querySelectorAll("#editor").forEach(runFromKeyboard);
 addEventListener("hashchange", unfoldTarget);
 if (liveParts(document).length) followCrawl();

@@ -9,6 +9,7 @@ from artnet.explorer.hierarchy import Hierarchy
 from artnet.explorer.naming import Names
 from artnet.explorer.neighbourhood import picture
 from artnet.explorer.rendering import address
+from artnet.explorer.views.queries import uses_of
 from artnet.graph.dataset import prefixes
 from artnet.graph.descriptions import COUNTED, Description, describe, find
 from artnet.rdf.encoded import NAMES, is_synset
@@ -32,6 +33,8 @@ def entity(call: Call) -> Response:
         term = find(store, snapshot, call.text("iri").strip(), known)
         if term is None and media_type == HTML and (page := _read_page(call, call.text("iri"))):
             return call.page("silent.html", page=page, current=current)
+        if term is None and media_type == HTML and (uses := uses_of(call, call.text("iri"))):
+            return uses
         if term is None:
             late = "" if current else " The index is still catching up with the crawl."
             raise HTTPException(404, f"The graph says nothing of “{call.text('iri')}”.{late}")

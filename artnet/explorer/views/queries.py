@@ -2,24 +2,32 @@
 
 import re
 import time
+from collections.abc import Mapping
 from io import BytesIO
 
+from pyoxigraph import NamedNode
 from starlette.exceptions import HTTPException
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
-from artnet.errors import ArtNetError, InputError
+from artnet.errors import ArtNetError, InputError, RefusedError
 from artnet.explorer.calls import HTML, Call
 from artnet.explorer.naming import Names
+from artnet.explorer.rendering import address
 from artnet.explorer.resources import NoStoreError, NotReadyError
 from artnet.graph.dataset import prefixes
 from artnet.graph.examples import example_queries
 from artnet.graph.sparql.query import Query, QueryLimitError, QueryRefusedError, run_query
 from artnet.graph.sparql.results import Answer
+from artnet.rdf.encoded import is_iri
 from artnet.rdf.ntriples import encode
-from artnet.rdf.terms import Blank, Literal, Term
+from artnet.rdf.terms import Blank, Iri, Literal, Term
+from artnet.rdf.vocabulary import shorten
 from artnet.spreadsheets import write_csv
 
 _SHOWN = 500
+_MOST_CLASSES = 2000
+_SAMPLED_CLASSES = 100
+_PREFIXED = re.compile(r"[\w-]+:\w[\w:-]*")
 _ALL = re.compile(r"\bSELECT\s+(DISTINCT\s+)?\*", re.IGNORECASE)
 _FIRST_QUERY = """\
 SELECT ?type (COUNT(*) AS ?entities)
@@ -85,6 +93,44 @@ def editor(call: Call) -> Response:
     return call.page("query.html", status, text=text, examples=examples, prefixes=known, **values)
 
 
+def terms(call: Call) -> Response:
+    """The store's classes and predicates as a query spells them, for completion."""
+    known = prefixes(call.resources.store)
+    with call.resources.snapshot() as (snapshot, _):
+        catalogue = snapshot.catalogue
+        classes = list(catalogue.classes)[:_MOST_CLASSES]
+        stated = [kind for kind in catalogue.stated_types() if kind in classes][:_SAMPLED_CLASSES]
+        members = {term for kind in stated for term, _ in catalogue.members(kind, limit=20)}
+    # All of a small graph, and of a large one some members of every class.
+    text = f"""SELECT DISTINCT ?p {{
+        {{ SELECT ?p {{ ?s ?p ?o }} LIMIT 200000 }} UNION
+        {{ VALUES ?s {{ {" ".join(filter(is_iri, members))} }} ?s ?p ?o }} }}"""
+    predicates = [str(row[0]) for row in _answer(call, text, _MOST_CLASSES)[0].table()[1]]
+    return JSONResponse(
+        {
+            "classes": [_spelt(term[1:-1], known) for term in classes],
+            "predicates": sorted(_spelt(iri, known) for iri in predicates),
+        }
+    )
+
+
+def uses_of(call: Call, iri: str) -> Response | None:
+    """Lead to the statements that have an IRI as their predicate, if there are any."""
+    try:
+        name = _spelt(iri, prefixes(call.resources.store))
+        NamedNode(iri)
+    except (RefusedError, ValueError):
+        return None
+    text = f"SELECT ?subject ?value\nWHERE {{ ?subject {name} ?value }}\nLIMIT 100\n"
+    used = next(_answer(call, text, 1)[0].table()[1], None)
+    return RedirectResponse(address("/query", query=text), 303) if used else None
+
+
+def _spelt(iri: str, known: Mapping[str, str]) -> str:
+    name = shorten(iri, known)
+    return name if name != iri and _PREFIXED.fullmatch(name) else encode(Iri(iri))
+
+
 def _results(call: Call, text: str) -> dict[str, object]:
     start = time.monotonic()
     answer, current = _answer(call, text, min(_SHOWN, call.resources.settings.rows))
@@ -100,6 +146,7 @@ def _results(call: Call, text: str) -> dict[str, object]:
         "columns": columns,
         "rows": [[None if term is None else names.term(term) for term in row] for row in rows],
         "truncated": answer.truncated,
+        "most_rows": call.resources.settings.rows,
         "seconds": seconds,
         "downloads": [name for name, kind in _DOWNLOADS.items() if kind in answer.media_types],
         "current": current,
@@ -113,7 +160,10 @@ def _first_mention(variable: str, text: str) -> int:
 
 
 def _download(call: Call, text: str, name: str) -> Response:
-    answer, media_type = _whole(call, text)[0], _DOWNLOADS[name]
+    limit, media_type = call.resources.settings.rows, _DOWNLOADS[name]
+    # The page offers a part only where it has said so, and the file's name says it too.
+    answer, _ = _answer(call, text, limit) if call.text("partial") else _whole(call, text)
+    stem = f"results-first-{limit}" if answer.truncated else "results"
     if media_type not in answer.media_types:
         raise HTTPException(406, f"This result cannot be written as {name}.")
     file = BytesIO()
@@ -122,7 +172,7 @@ def _download(call: Call, text: str, name: str) -> Response:
         write_csv(file, columns, (list(map(_cell, row)) for row in rows), excel=True)
     else:
         file.writelines(answer.pieces(media_type))
-    headers = {"Content-Disposition": f'attachment; filename="results.{name}"'}
+    headers = {"Content-Disposition": f'attachment; filename="{stem}.{name}"'}
     return Response(file.getvalue(), 200, headers, media_type)
 
 
@@ -145,16 +195,22 @@ def _whole(call: Call, text: str) -> tuple[Answer, bool]:
     return answer, current
 
 
+def _graphs(call: Call, name: str) -> list[str]:
+    """Other endpoints' forms send these parameters empty."""
+    return [iri.strip() for iri in call.parameters.getlist(name) if iri.strip()]
+
+
 def _answer(call: Call, text: str, rows: int) -> tuple[Answer, bool]:
     """Return the answer, and whether the index that gave it had all that the store has."""
     settings = call.resources.settings
     query = Query(
         text,
-        default_graphs=call.parameters.getlist("default-graph-uri"),
-        named_graphs=call.parameters.getlist("named-graph-uri"),
+        default_graphs=_graphs(call, "default-graph-uri"),
+        named_graphs=_graphs(call, "named-graph-uri"),
         seconds=settings.seconds,
         rows=rows,
         memory=settings.memory,
+        cancelled=call.abandoned,
     )
     try:
         with call.resources.snapshot() as (snapshot, current):

@@ -14,8 +14,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO
 
-from artnet.errors import ArtNetError, InputError, nearest
+from pyoxigraph import NamedNode
+
+from artnet.errors import ArtNetError, InputError
 from artnet.graph.sparql import worker
+from artnet.graph.sparql.mistakes import find_mistake
 from artnet.graph.sparql.results import Answer
 from artnet.graph.sparql.snapshots import GRAPH, Snapshot
 from artnet.rdf.vocabulary import ARTNET, PREFIXES
@@ -26,8 +29,6 @@ _UPDATE = re.compile(
     re.IGNORECASE,
 )
 _PLACE = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
-_STRINGS = re.compile(r"<[^\s<>]*>|\"(?:\\.|[^\"\\\n])*\"|'(?:\\.|[^'\\\n])*'|#.*")
-_PREFIX = re.compile(r"(?<![\w:?$.-])([^\W\d_][\w-]*):")
 
 
 class QuerySyntaxError(InputError):
@@ -58,6 +59,8 @@ class Query:
     """Further rows are left out, and the answer says so."""
     memory: int | None = None
     """Bytes."""
+    cancelled: threading.Event | None = None
+    """Another thread sets it to end the query."""
 
 
 def run_query(snapshot: Snapshot, query: Query, prefixes: Mapping[str, str] = PREFIXES) -> Answer:
@@ -69,6 +72,11 @@ def run_query(snapshot: Snapshot, query: Query, prefixes: Mapping[str, str] = PR
             f"{update[1].upper()} is an update, and only a crawl changes the graph. "
             "Ask with SELECT, ASK, CONSTRUCT or DESCRIBE."
         )
+    for iri in (*query.default_graphs, *query.named_graphs):
+        try:
+            NamedNode(iri)
+        except ValueError as error:
+            raise InputError(f"'{iri}' is no IRI of a graph: {error}.") from None
     request = {
         "graph": str(snapshot.folder / GRAPH),
         "text": query.text.encode(errors="replace").decode(),
@@ -85,10 +93,9 @@ def run_query(snapshot: Snapshot, query: Query, prefixes: Mapping[str, str] = PR
     ):
         assert process.stdin and process.stdout
         deadline = time.monotonic() + (math.inf if query.seconds is None else query.seconds)
-        timer = threading.Timer(query.seconds or 0, process.kill)
+        ended = threading.Event()
         try:
-            if query.seconds is not None:
-                timer.start()
+            threading.Thread(target=_watch, args=(process, query, deadline, ended)).start()
             with suppress(BrokenPipeError):  # Its status will tell why it ended.
                 process.stdin.write(json.dumps(request).encode() + b"\n")
                 process.stdin.flush()
@@ -96,13 +103,25 @@ def run_query(snapshot: Snapshot, query: Query, prefixes: Mapping[str, str] = PR
             if answer.truncated or process.wait() == 0:
                 return answer
         finally:
-            timer.cancel()
+            ended.set()
             process.kill()
+        if query.cancelled and query.cancelled.is_set():
+            raise QueryLimitError("The query was stopped.")
         if time.monotonic() >= deadline:
             raise QueryLimitError(f"The query was stopped after {query.seconds:g} s.")
         complaints.seek(0)
         cause = complaints.read(2000).decode(errors="replace").strip()
         raise _failure(process.returncode, cause, query, prefixes)
+
+
+def _watch(
+    process: subprocess.Popen[bytes], query: Query, deadline: float, ended: threading.Event
+) -> None:
+    """Kill a query's process at its deadline, or when it is cancelled."""
+    while not ended.wait(0.05):
+        if time.monotonic() >= deadline or (query.cancelled and query.cancelled.is_set()):
+            process.kill()
+            return
 
 
 def _receive(pipe: IO[bytes], limit: int | None, prefixes: Mapping[str, str]) -> Answer:
@@ -133,21 +152,19 @@ def _failure(status: int, cause: str, query: Query, prefixes: Mapping[str, str])
 
 
 def _syntax_message(cause: str, query: Query, prefixes: Mapping[str, str]) -> str:
-    """Oxigraph lists every token that it could have taken, which rarely shows the mistake."""
-    for number, line in enumerate(query.text.split("\n"), 1):
-        for prefix in _PREFIX.findall(_STRINGS.sub(" ", line)):
-            if prefix not in prefixes and not re.search(rf"(?i:PREFIX)\s*{prefix}:", query.text):
-                return (
-                    f"{query.name}:{number}: the prefix '{prefix}:' is not declared. "
-                    f"{nearest(prefix, prefixes)}"
-                )
-    if not (place := _PLACE.match(cause)):
+    if mistake := find_mistake(query.text, prefixes):
+        before = query.text[: mistake.offset].split("\n")
+        number, column, advice = len(before), len(before[-1]) + 1, f": {mistake.advice.strip()}"
+        if not mistake.is_syntax:
+            return f"{query.name}:{number}{advice}"
+    elif place := _PLACE.match(cause):
+        number, column = int(place[1]), int(place[2])
+        # Oxigraph lists every token that it could have taken, which rarely shows the mistake.
+        advice = " at or before this place"
+    else:
         return f"{query.name}: {cause}"
-    number, column = int(place[1]), int(place[2])
     line = query.text.split("\n")[number - 1].expandtabs(1)
     start = max(0, column - 60)
-    expected = " ".join(place[3].split())
-    advice = f": {expected}" if len(expected) < 160 else " at or before this place"
     return (
         f"{query.name}:{number}:{column}: not valid SPARQL{advice}\n"
         f"  {line[start : column + 30]}\n  {'^':>{column - start}}"
