@@ -34,7 +34,7 @@ class Data:
 def content(node: HtmlElement | XmlElement | Data, rule: Rule) -> str:
     """Return the text that a rule's ``split`` and ``regex`` work on."""
     if isinstance(node, Data):
-        return node.document.source if node.document else _scalar_text(node.value)
+        return node.document.html if node.document else _scalar_text(node.value)
     if isinstance(node, XmlElement):
         return _xml_content(node, rule)
     if rule.attr is not None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -22,14 +21,14 @@ from artnet.extraction.linking import described_links, page_links
 from artnet.extraction.next_pages import find_next
 from artnet.extraction.reading import Reading
 from artnet.extraction.records import tag_records
-from artnet.extraction.screening import EMPTY as EMPTY
 from artnet.extraction.screening import MovedError as MovedError
 from artnet.extraction.statements import ABOUT_PAGE, to_statements
 from artnet.extraction.tags import read_tags, tag_facts
+from artnet.extraction.unaided import add_unaided
 from artnet.extraction.version import EXTRACTION_VERSION
-from artnet.network.model import SYNTAXES, Host, Kind, Network
+from artnet.network.model import Host, Kind, Network
 from artnet.network.router import Route, Router
-from artnet.rdf.terms import Blank, Fact, Iri, Literal, Term
+from artnet.rdf.terms import Fact, Iri, Literal
 from artnet.rdf.vocabulary import ARTNET, RDF, XSD
 from artnet.web.documents import Document
 from artnet.web.links import Link
@@ -196,40 +195,10 @@ class Extractor:
     def _describe(self, reading: Reading) -> list[Link]:
         """Find the page's facts, and return the links that its scrapers ask for."""
         asked = read_fields(reading, self.router)
-        subject, kind = Iri(reading.url), reading.kind
-        # What the network file finds wins over what the page embeds.
-        taken = {fact.predicate for fact in reading.facts if fact.subject == subject} - {RDF.type}
-        reading.facts[:0] = [Fact(subject, RDF.type, iri) for iri in kind.types]
-        if not reading.indexed or isinstance(reading.page, Document):
-            return asked
-        if kind.auto and not (kind.role == "source" and reading.records):
-            self._read_automatically(reading)
-        elif kind.embedded:
-            # Markup names the page's main item by the page's URL, whatever its `id` is here.
-            own = Iri(reading.canonical or subject)
-            embedded = read_embedded(reading.page, own, kind.embedded, reading.drops)
-            if own != subject:
-                embedded = [
-                    f._replace(subject=subject) if f.subject == own else f for f in embedded
-                ]
-            if taken:
-                kept = [f for f in embedded if f.subject != subject or f.predicate not in taken]
-                embedded = _without_orphans(kept, embedded)
-            reading.facts += embedded
+        reading.facts[:0] = [Fact(Iri(reading.url), RDF.type, iri) for iri in reading.kind.types]
+        if reading.indexed and not isinstance(reading.page, Document):
+            add_unaided(reading, self.router)
         return asked
-
-    def _read_automatically(self, reading: Reading) -> None:
-        from artnet.extraction.auto import read_auto
-
-        syntaxes = SYNTAXES if reading.kind.role == "source" else reading.kind.embedded
-        found = read_auto(reading.page, Iri(reading.url), syntaxes, reading.drops, reading.facts)
-        stated = set(reading.facts)
-        reading.methods |= {fact: how for fact, how in found.facts.items() if fact not in stated}
-        reading.facts += found.facts
-        types = {f.subject: f.value for f in reversed(found.facts) if f.predicate == RDF.type}
-        for record in found.records:
-            kind = re.split("[/#]", str(types.get(record, "record")))[-1].lower()
-            reading.records.setdefault(str(normal(record, self.router)), kind)
 
     def _withhold(self, reading: Reading) -> None:
         """Leave out the facts of a noindex page. Those of the pages after it may be wanted."""
@@ -275,19 +244,3 @@ def _about_page(reading: Reading, facts: Iterable[Fact]) -> Iterable[Fact]:
     moved = [fact._replace(subject=Iri(reading.canonical)) for fact in facts]
     reading.methods |= dict.fromkeys(moved, ABOUT_PAGE)
     return moved
-
-
-def _without_orphans(kept: list[Fact], all_facts: list[Fact]) -> list[Fact]:
-    """Leave out the blank nodes that only the overruled facts pointed to."""
-    nested = {fact.value for fact in all_facts if isinstance(fact.value, Blank)}
-    references = Counter(fact.value for fact in kept)
-    values: dict[Term, list[Term]] = {}
-    for fact in kept:
-        values.setdefault(fact.subject, []).append(fact.value)
-    orphans: list[Term] = [node for node in nested if not references[node]]
-    for node in orphans:  # The list grows as it is walked.
-        for value in values.pop(node, ()):
-            references[value] -= 1
-            if isinstance(value, Blank) and not references[value]:
-                orphans.append(value)
-    return [fact for fact in kept if fact.subject in values]

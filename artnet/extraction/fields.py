@@ -12,6 +12,7 @@ from artnet.network.model import Network
 from artnet.network.router import Router
 from artnet.rdf.terms import Iri
 from artnet.web.documents import Document
+from artnet.web.documents.formats import Format
 from artnet.web.links import Link
 from artnet.web.urls import WEB_SCHEMES
 
@@ -31,7 +32,7 @@ def read_fields(reading: Reading, router: Router | None = None) -> list[Link]:
     missing = _identify(reading, reader, scraped)
     subject, facts = Iri(reading.url), []
     # Version 1.0 read XML as HTML, so its network files spell XML's names in lower case.
-    is_xml = isinstance(reading.page, Document) and reading.page.format == "XML"
+    is_xml = isinstance(reading.page, Document) and reading.page.format is Format.XML
     or_as_html = is_xml and not (kind.id or kind.records or kind.next)
     for each in kind.fields:
         found = reader.facts(subject, each, reading.page, Place(), or_as_html=or_as_html)

@@ -16,7 +16,6 @@ from artnet.network.router import Route
 from artnet.rdf.ntriples import Triple
 from artnet.rdf.rdflib_terms import to_rdflib_triple
 from artnet.web.page import Page
-from artnet.web.urls import split_origin
 
 if TYPE_CHECKING:
     import rdflib
@@ -65,16 +64,12 @@ def route_of(url: str, extractor: Extractor) -> Route:
     route = Route(url, None, None)
     if not url.startswith("file:"):
         try:
-            route = extractor.router.locate(url)
+            route = extractor.router.locate_alone(url)
         except RefusedError as error:
             raise InputError(f"'{url}' cannot be a page's address: {error.reason}.") from None
     if route.host is None:
         host = whole_site(route.url, auto=extractor.network.auto)
         return Route(route.url, host, host.entities[0])
-    path = split_origin(route.url)[1]
-    for part in route.host.parts:
-        if any(pattern.regex.fullmatch(path) for pattern in part.patterns):
-            return route._replace(kind=part)
     return route
 
 

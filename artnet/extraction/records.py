@@ -28,6 +28,8 @@ def read_records(reading: Reading, reader: RuleReader) -> None:
         except RefusedError as error:
             reading.drops.append(Drop(error.reason, error.detail))
             contexts, why = [], str(error)
+        if len(contexts) > (most := reading.page.limits.elements):
+            raise RefusedError("too many records", f"over {most:,}")
         reading.listed = max(reading.listed, len(contexts))
         found = sum(_read(reading, reader, record, context) for context in contexts)
         if contexts:

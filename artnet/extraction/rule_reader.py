@@ -1,17 +1,14 @@
 """Running rules on one page, which gives typed values and nested nodes."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
-from decimal import Decimal
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 from artnet.drops import Drop
 from artnet.errors import RefusedError
-from artnet.extraction.contents import Data, link_text, unambiguous
+from artnet.extraction.contents import Data, link_text
 from artnet.extraction.identity import Identifier
-from artnet.extraction.python_values import python_term
+from artnet.extraction.literals import CURRENCY_OF, Literals
 from artnet.extraction.reading import Fill, Reading
 from artnet.extraction.selecting import (
     Context,
@@ -24,24 +21,13 @@ from artnet.extraction.selecting import (
     members,
     quickest,
 )
-from artnet.extraction.values import convert, link_target, read_money
-from artnet.network.rules import NO_LANGUAGE, Field, Rule
+from artnet.extraction.values import link_target
+from artnet.network.rules import Field, Rule
 from artnet.rdf.terms import Fact, Iri, Literal, Node, Term, blank
-from artnet.rdf.vocabulary import RDF, SCHEMA, XSD
-from artnet.web.documents import Document
+from artnet.rdf.vocabulary import RDF, SCHEMA
 from artnet.web.page import Page
 
 NO_MATCH = "no match"
-_CURRENCY_OF = {
-    **{
-        SCHEMA[name]: SCHEMA.priceCurrency
-        for name in ("price", "lowPrice", "highPrice", "minPrice", "maxPrice")
-    },
-    **{SCHEMA[name]: SCHEMA.currency for name in ("value", "minValue", "maxValue")},
-}
-"""The predicates that take a bare amount, and where schema.org puts its currency."""
-_UNIX_TIMES = range(10**8, 10**14)
-_IN_MILLISECONDS = 10**11
 
 
 class Value(NamedTuple):
@@ -74,7 +60,7 @@ class RuleReader:
         self.identifier = identifier
         self._page = reading.page
         self._drops = reading.drops
-        self._language = reading.host.language or reading.page.language
+        self._literals = Literals(reading.page, reading.host.language)
         self._tries: list[tuple[str, str, str]] = []
         self._matched = False
         self._from_top: dict[int, tuple[object, list[Match]]] = {}
@@ -210,47 +196,22 @@ class RuleReader:
                 self._drops.append(Drop(error.reason, error.detail))
 
     def _literal(self, found: Found, rule: Rule) -> Value:
-        if isinstance(found.value, int | float | Decimal) and (
-            term := _of_number(found.value, rule)
-        ):
-            return Value(term)
-        text, language = self._spelling(found, rule)
-        literal = convert(text, rule.value_type, language)
+        literal = self._literals.read(found, rule)
         if not rule.named:
             return Value(literal)
         # On one page, the director and the writer of the same name are one person.
-        node = blank(self._page.url, f"{' '.join(sorted(rule.types))} named {text}")
+        node = blank(self._page.url, f"{' '.join(sorted(rule.types))} named {found.text}")
         return Value(node, [*_typed(node, rule), Fact(node, SCHEMA.name, literal)])
 
     def _money(self, found: Found, rule: Rule, place: Place) -> Value:
-        amount, code = read_money(*self._spelling(found, rule))
-        number = Literal(amount, XSD.decimal)
-        if place.subject and place.predicate in _CURRENCY_OF:
-            currency = _CURRENCY_OF[place.predicate]
-            return Value(number, [Fact(place.subject, currency, Literal(code))] if code else [])
+        amount, currency = self._literals.money(found, rule)
+        if place.subject and place.predicate in CURRENCY_OF:
+            return Value(
+                amount, [Fact(place.subject, CURRENCY_OF[place.predicate], c) for c in currency]
+            )
         node = blank(self._page.url, place.key)
-        facts = [Fact(node, RDF.type, SCHEMA.MonetaryAmount), Fact(node, SCHEMA.value, number)]
-        return Value(node, facts + ([Fact(node, SCHEMA.currency, Literal(code))] if code else []))
-
-    def _spelling(self, found: Found, rule: Rule) -> tuple[str, str | None]:
-        """Return a value's text, and the language to read it in."""
-        if rule.value_type == "text":
-            return found.text, self._spoken(rule)
-        if rule.value is not None or not isinstance(found.value, str | None):
-            return found.text, "en"
-        if rule.value_type in ("decimal", "money") and self._is_by_machine(rule):
-            return unambiguous(found.text), self._spoken(rule)
-        return found.text, self._spoken(rule)
-
-    def _is_by_machine(self, rule: Rule) -> bool:
-        """People write CSV in their language. Where decimals have commas, it has semicolons."""
-        if not isinstance(self._page, Document):
-            return rule.json is not None
-        return self._page.format != "CSV" or not (self._spoken(rule) or self._has_semicolons)
-
-    @cached_property
-    def _has_semicolons(self) -> bool:
-        return ";" in self._page.html.lstrip().partition("\n")[0]
+        facts = [Fact(node, RDF.type, SCHEMA.MonetaryAmount), Fact(node, SCHEMA.value, amount)]
+        return Value(node, facts + [Fact(node, SCHEMA.currency, each) for each in currency])
 
     def _link(self, found: Found, rule: Rule, root: Context, place: Place) -> Value | None:
         # A fragment on a page's link is a place in that page. One that the file writes is a name.
@@ -260,11 +221,10 @@ class RuleReader:
         if (facts := self.described(target, rule.fields, context, place)) is None:
             return None
         if rule.named and found.element is not None and (name := link_text(found.element, rule)):
-            facts.append(Fact(target, SCHEMA.name, Literal(name, None, self._spoken(rule))))
+            facts.append(
+                Fact(target, SCHEMA.name, Literal(name, None, self._literals.language(rule)))
+            )
         return Value(target, _typed(target, rule) + _provisional(target, facts))
-
-    def _spoken(self, rule: Rule) -> str | None:
-        return None if rule.language == NO_LANGUAGE else rule.language or self._language
 
 
 def _typed(node: Node, rule: Rule) -> list[Fact]:
@@ -283,13 +243,3 @@ def _kind_of(rule: Rule, place: Place) -> str:
     """Name a nested node's kind, so that a director and an actor with one key are one person."""
     iri = rule.types[0] if rule.types else place.predicate or ""
     return iri.replace("#", "/").rpartition("/")[2].lower()
-
-
-def _of_number(number: float | Decimal, rule: Rule) -> Term | None:
-    """Return a JSON number or boolean as its own type, or as the Unix time that a rule wants."""
-    if rule.value_type == "text" and rule.keeps_type and not rule.named:
-        return python_term(number)
-    if rule.value_type not in ("date", "datetime") or int(number) not in _UNIX_TIMES:
-        return None
-    time = datetime.fromtimestamp(float(number) / (1000 if number >= _IN_MILLISECONDS else 1), UTC)
-    return convert(time.isoformat(), rule.value_type, "en")

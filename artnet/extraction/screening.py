@@ -92,6 +92,6 @@ def _document(page: Page, host: Host, kind: Kind) -> Document | None:
 def _table(page: Page, host: Host) -> Document:
     """Read unlabelled text as CSV, unless it is rather a server's message."""
     document = Document(page, Format.CSV, host.charset)
-    if not document.root and not any(mark in document.source for mark in ",;\t|"):
-        raise OutageError("text in place of data", document.source.strip()[:200])
+    if not document.root and not any(mark in document.html for mark in ",;\t|"):
+        raise OutageError("text in place of data", document.html.strip()[:200])
     return document

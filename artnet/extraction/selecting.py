@@ -14,6 +14,7 @@ from artnet.extraction.contents import Data, content, source_text
 from artnet.network.rules import IDENTIFIER, Rule
 from artnet.text import squeeze
 from artnet.web.documents import Document
+from artnet.web.documents.formats import Format
 from artnet.web.documents.json_text import json_in
 from artnet.web.documents.xml_tree import XmlElement
 from artnet.web.page import Page
@@ -115,7 +116,9 @@ def matches(root: Context, rule: Rule, url: str) -> list[Match]:
 def found_in(root: Context, nodes: list[Match], rule: Rule, url: str) -> Iterator[Found]:
     """Yield the texts of a rule's matches, split, matched and put in its template."""
     # In JSON the regex reads what `json` found. Elsewhere it has found the JSON already.
-    is_data = isinstance(root, Data) or (isinstance(root, Document) and root.format != "XML")
+    is_data = isinstance(root, Data) or (
+        isinstance(root, Document) and root.format is not Format.XML
+    )
     has_regex = rule.regex is not None and (not rule.json or (is_data and not rule.selector))
     if rule.template is None:
         return _texts(nodes, rule, has_regex)

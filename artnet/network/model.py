@@ -97,6 +97,11 @@ class Kind:
         selects = any(rule.css or rule.xpath not in (None, "$url") for rule in rules)
         return not (selects or self.scrapers) and any(r.json and not r.regex for r in rules)
 
+    @property
+    def accept(self) -> str | None:
+        """The Accept header, where one that prefers HTML would get an API's page for browsers."""
+        return "application/json, */*;q=0.5" if self.reads_json else None
+
     @cached_property
     def _page_rules(self) -> list[Rule]:
         rules = [

@@ -26,7 +26,7 @@ def post_for(kind: Kind, url: str) -> Post | None:
     """Return the request for the page known by ``url``, or None if it is a plain GET."""
     if kind.post is None:
         return None
-    body = _body(kind.post, url)
+    body = _body(kind, kind.post, url)
     if kind.post.is_form:
         data, media = urlencode(body, doseq=True), "application/x-www-form-urlencoded"
     else:
@@ -36,7 +36,7 @@ def post_for(kind: Kind, url: str) -> Post | None:
 
 def cursor_of(kind: Kind, url: str, parameter: str) -> object:
     """Return the value that a page's own request gives a parameter, or None."""
-    if kind.post and (holder := _holder(_body(kind.post, url), parameter, kind.post)):
+    if kind.post and (holder := _holder(_body(kind, kind.post, url), parameter, kind.post)):
         value = holder[0].get(holder[1])
         if value is not None:
             return value[0] if isinstance(value, list) and value else value
@@ -62,14 +62,16 @@ def _sent_url(url: str) -> str:
     return _POSTED.sub("", url).rstrip("?&") if "artnet-post=" in url else url
 
 
-def _body(post: Body, url: str) -> Any:
+def _body(kind: Kind, post: Body, url: str) -> Any:
     body = json.loads(post.data)
     if found := _POSTED.search(url):
         try:
             parameter, cursor = json.loads(unquote(found[1]))
         except (ValueError, TypeError):
             return body
-        if holder := _holder(body, str(parameter), post):
+        # A page could link to such a URL, and must not get to rewrite the rest of the body.
+        is_paging = isinstance(parameter, str) and any(parameter == e.parameter for e in kind.next)
+        if is_paging and isinstance(cursor, Cursor) and (holder := _holder(body, parameter, post)):
             holder[0][holder[1]] = cursor
     return body
 

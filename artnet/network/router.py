@@ -46,6 +46,18 @@ class Router:
                 return whole_site(f"{origin}/", auto=self._network.auto)
         return host
 
+    def locate_alone(self, url: str) -> Route:
+        """Route a URL that a user gives, with no page to say that it is a part or its next page."""
+        route = self.locate(url)
+        if route.host is None:
+            return route
+        path = split_origin(route.url)[1]
+        for part in route.host.parts:
+            if any(pattern.regex.fullmatch(path) for pattern in part.patterns):
+                return route._replace(kind=part)
+        first = None if route.kind else self.locate(route.url.partition("?")[0]).kind
+        return route._replace(kind=first.following) if first and first.next else route
+
     def role_of(self, url: str) -> Role | None:
         """Return the role of the page at a URL, or None if a crawl would not fetch it."""
         try:

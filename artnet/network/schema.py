@@ -3,8 +3,9 @@
 from typing import Any
 
 from artnet.network.access_entries import LOGIN, RENDER
-from artnet.network.host_entries import ENTITY, HOST, PART, PATTERN, SOURCE
+from artnet.network.host_entries import HOST
 from artnet.network.keys import Key, Section, Shape
+from artnet.network.kind_entries import ENTITY, PART, PATTERN, SOURCE
 from artnet.network.matching_entries import AUTHORITY
 from artnet.network.network_entries import LIMITS, NETWORK, TARGET
 from artnet.network.paging_entries import NEXT, POST

@@ -155,6 +155,11 @@ def test_what_is_cut_off_or_no_data_is_refused_whole(body, media, reason):
     assert not isinstance(raised.value, NotAPageError)  # That would withdraw the earlier records.
 
 
+def test_more_records_than_the_limit_refuse_the_page():
+    with pytest.raises(RefusedError, match="too many records"):
+        listing(JSON, ROWS, top="limits: {elements: 1}")
+
+
 def test_an_empty_list_is_no_error():
     record = ROWS.replace("'[]'", "items")
     assert not listing('{"message": "OK", "items": []}', record).records

@@ -73,6 +73,11 @@ def test_a_post_takes_its_cursor_in_the_body():
     assert json.loads(second.body)["variables"] == variables | {"after": "a&b"}
 
 
+def test_a_link_cannot_change_the_rest_of_a_posts_body():
+    kind = following("{json: n, parameter: after}", source="post: {json: {query: q}},").kind
+    assert post_for(kind, f'{SITE}/list?artnet-post=["query","other"]').body == b'{"query": "q"}'
+
+
 def test_a_form_counts_from_its_own_value():
     path, post = "/list?lang=cs", "post: {form: {q: žába, page: 0, all: ''}},"
     for number in "12":

@@ -115,4 +115,5 @@ def test_extract_posts_and_names_the_records_and_the_next_page(shop, cli):
     done = cli("extract", f"{shop.site.url}graphql", "--network", "n.yaml")
     assert '"Person <1"' in done.stdout
     assert "Records: 2 person" in done.stderr
-    assert f"Next page: {shop.site.url}graphql?artnet-post=" in done.stderr
+    following = done.stderr.partition("Next page: ")[2].strip()
+    assert following.startswith(f"{shop.site.url}graphql?artnet-post=")

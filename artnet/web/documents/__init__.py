@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +11,7 @@ from lxml.html import HtmlElement
 from artnet.drops import Drop
 from artnet.rdf.ntriples import language_tag
 from artnet.web.documents.csv_rows import read_csv
-from artnet.web.documents.formats import Format, decoded
+from artnet.web.documents.formats import Format
 from artnet.web.documents.json_text import read_json, read_json_lines
 from artnet.web.documents.xml_tree import XmlElement, read_xml
 from artnet.web.page import Page
@@ -30,13 +31,21 @@ class Document(Page):
         super().__init__(page.body, page.url, page.headers, charset=charset, limits=page.limits)
         self.format = format
         self._drops: list[Drop] = []
-        self.source = decoded(self)
         self.root: Any
         if format is Format.XML:
-            self.root = read_xml(self.source, self.limits.nesting, self._drops)
+            self.root = read_xml(self.html, self.limits.nesting, self._drops)
         else:
             readers = {Format.JSON: read_json, Format.JSON_LINES: read_json_lines}
-            self.root = readers.get(format, read_csv)(self.source, self._drops)
+            self.root = readers.get(format, read_csv)(self.html, self._drops)
+
+    @cached_property
+    def encoding(self) -> str:
+        """UTF-8 if the bytes are that, since data is often labelled with a server's default."""
+        if isinstance(self.body, bytes) and b"\0" not in self.body[:4]:
+            with suppress(UnicodeDecodeError):
+                self.body.decode()
+                return "utf-8"
+        return super().encoding
 
     @property
     def drops(self) -> list[Drop]:

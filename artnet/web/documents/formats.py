@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from contextlib import suppress
 from enum import StrEnum
 
 from lxml.html.defs import tags as HTML_TAGS
@@ -73,14 +72,6 @@ def format_of(page: Page) -> Format:
     if label is Format.HTML or (label is not Format.CSV and _HTML_ANYWHERE.search(start)):
         return Format.HTML
     return Format.TEXT if label is Format.XML else label
-
-
-def decoded(page: Page) -> str:
-    """Return the text of a page of data. Valid UTF-8 is taken as such, whatever its label says."""
-    if isinstance(page.body, bytes) and b"\0" not in page.body[:4]:
-        with suppress(UnicodeDecodeError):
-            return page.body.decode("utf-8-sig")
-    return page.html
 
 
 def _start(page: Page) -> str:

@@ -8,6 +8,7 @@ from artnet.drops import Drop
 from artnet.errors import RefusedError
 from artnet.text import squeeze
 from artnet.web.documents import Document
+from artnet.web.documents.formats import Format
 from artnet.web.documents.xml_tree import XmlElement, xml_attribute, xml_text
 from artnet.web.links import Link
 from artnet.web.urls import WEB_SCHEMES
@@ -28,7 +29,9 @@ def is_feed(document: Document) -> bool:
 def feed_links(feed: Document, drops: list[Drop]) -> list[Link]:
     """Return a link to each item, with its title, and to the feed's older pages."""
     links: dict[str, Link] = {}
-    for href, title in _xml_items(feed.root) if feed.format == "XML" else _json_items(feed.root):
+    for href, title in (
+        _xml_items(feed.root) if feed.format is Format.XML else _json_items(feed.root)
+    ):
         url = (feed.resolve(href) or "").partition("#")[0] if href else ""
         if url.startswith(WEB_SCHEMES):
             links.setdefault(url, Link(url, squeeze(title[:_LONGEST_TITLE])))
