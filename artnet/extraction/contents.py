@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import cast
 
 from lxml.html import HtmlElement
 
@@ -58,7 +59,7 @@ def address_of(node: object) -> str:
     """Return the address in an HTML element's ``href`` or ``src``, or in the first link in it."""
     if node is None or isinstance(node, XmlElement):
         return ""
-    element: HtmlElement = node  # type: ignore[assignment]
+    element = cast(HtmlElement, node)
     if address := _own_address(element):
         return address
     return next((a.get("href", "") for a in element.iter("a") if a.get("href") is not None), "")
@@ -93,7 +94,8 @@ def _xml_content(element: XmlElement, rule: Rule) -> str:
         return xml_attribute(element, rule.attr)
     if _wants_address(rule):
         return xml_link(element)
-    return xml_text(element, set(rule.xml_unwanted(element)) if rule.xml_unwanted else ())
+    unwanted = rule.xml_unwanted(cast(HtmlElement, element)) if rule.xml_unwanted else ()
+    return xml_text(element, set(unwanted))
 
 
 def _wants_address(rule: Rule) -> bool:

@@ -41,7 +41,7 @@ class Document:
     warnings: set[tuple[int, str]] = field(default_factory=set)
     terms: dict[Iri, str] = field(default_factory=dict)
     allowance: int = 5000
-    """How many more entries may be read. Aliases of aliases can make billions of a few lines."""
+    """How many more entries may be read. Nested YAML aliases can expand to billions."""
 
     def root(self, text: str) -> Entry:
         """Parse the file's text."""

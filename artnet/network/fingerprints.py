@@ -46,7 +46,7 @@ def _marked(kind: Kind, host: Host, network: Network) -> Kind:
 
 
 def _plain(value: object) -> object:
-    """Spell a value for JSON. Defaults are left out, so that a new key changes no digest."""
+    """Convert a value for JSON. Defaults are left out, so that a new key changes no digest."""
     if is_dataclass(value):
         return {
             field.name: _plain(getattr(value, field.name))

@@ -46,7 +46,7 @@ def merge(networks: Mapping[str, Network]) -> Network:
 
 
 def _hosts(networks: Mapping[str, Network]) -> tuple[Host, ...]:
-    """A URL on a host that a file describes says where the crawl of that host starts."""
+    """Join the hosts. A URL on a host that a file describes replaces that host's seeds."""
     hosts: dict[str, Host] = {}
     files: dict[str, str] = {}
     for name in (name for name in networks if "://" not in name):

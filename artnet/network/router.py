@@ -33,7 +33,7 @@ class Router:
         self._sites = {site_of(origin): host for origin, host in reversed(self._hosts.items())}
         self._seeds: set[str] = set()
         self._seeds = {self._locate(seed).url for host in network.hosts for seed in host.seeds}
-        # Nearly every link on a page was on an earlier page too.
+        # Cached, because nearly every link on a page was on an earlier page too.
         self.locate = lru_cache(maxsize=20_000)(self._locate)
 
     def host(self, origin: str) -> Host | None:

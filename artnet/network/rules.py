@@ -100,7 +100,7 @@ class Rule:
         """Whether it and its inner rules can use ``Page.view``, which is cheaper than the tree."""
         inner = (*self.all, *self.then, *self.id, *(r for f in self.fields for r in f.rules))
         queries = (None if self.xpath == "$url" else self.selector, self.unwanted)
-        return all(each.runs_on_view for each in (*filter(None, queries), *inner))
+        return all(q.runs_on_view for q in queries if q) and all(r.runs_on_view for r in inner)
 
     @cached_property
     def xml_selector(self) -> Query | None:

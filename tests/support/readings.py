@@ -14,7 +14,8 @@ def read(body, host, path="/list", media=None, top="", **headers):
     url, host, kind = extractor.router.locate(SITE + path)
     if media:
         headers["content-type"] = media
-    page = Page(body.encode() if isinstance(body, str) else body, url, headers)
+    body = body.encode() if isinstance(body, str) else body
+    page = Page(body, url, headers, limits=extractor.network.limits)
     return extractor.read_whole(page, host, kind, url)
 
 
