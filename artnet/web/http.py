@@ -34,6 +34,7 @@ _IDLE_TIME = 120.0
 _PRINTABLE = "".join(map(chr, range(33, 127)))
 _FRAMING = ("content-length", "transfer-encoding")
 
+_Connection = httpcore.AsyncConnectionInterface
 _Route = tuple[str, str, str | None, bool]
 """Scheme, host and port, proxy, and whether the address must be public."""
 
@@ -54,9 +55,8 @@ class Client:
             guarded: Connector(public_only=guarded, local_address=local_address)
             for guarded in (False, True)
         }
-        # httpcore searches its whole pool for every request, which is slow with hundreds of hosts.
-        # So each of these pools has one connection, and they are found by their route.
-        self._idle: OrderedDict[_Route, list[httpcore.AsyncConnectionPool]] = OrderedDict()
+        # httpcore's own pool is searched whole for every request, which is slow with many hosts.
+        self._idle: OrderedDict[_Route, list[_Connection]] = OrderedDict()
         self._idle_count = 0
 
     async def send(self, request: HttpRequest) -> HttpResponse:
@@ -80,8 +80,8 @@ class Client:
 
     async def close(self) -> None:
         while self._idle:
-            for pool in self._idle.popitem()[1]:
-                await pool.aclose()
+            for connection in self._idle.popitem()[1]:
+                await connection.aclose()
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
@@ -99,34 +99,34 @@ class Client:
             scheme=parts.scheme, host=host.encode("idna"), port=parts.port, target=target
         )
         route = parts.scheme, netloc, request.proxy, request.public_only and not request.proxy
-        pool = self._take(route) or self._new_pool(route)
-        if not reuse:  # A form must not be sent twice, so it cannot risk a stale connection.
-            await pool.aclose()
+        connection = self._take(route)
+        # A form must not be sent twice, so it cannot risk a connection that has gone stale.
+        if connection and (not reuse or connection.has_expired()):
+            await connection.aclose()
+            connection = None
+        connection = connection or self._new_connection(route, url.origin)
         sent = httpcore.Request(
             request.method, url, headers=_header_lines(request, netloc), content=request.body
         )
         try:
-            answer = await pool.handle_async_request(sent)
-            try:
-                response = await _read(request, answer)
-            finally:
-                await answer.aclose()
+            answer = await connection.handle_async_request(sent)
+            response = await _read(request, answer)
+            await answer.aclose()
         except BaseException:
-            await pool.aclose()
+            await connection.aclose()
             raise
-        if pool.connections:
-            await self._keep(route, pool)
+        if not connection.is_closed():
+            await self._keep(route, connection)
         return response
 
-    def _new_pool(self, route: _Route) -> httpcore.AsyncConnectionPool:
+    def _new_connection(self, route: _Route, origin: httpcore.Origin) -> _Connection:
         scheme, _, proxy, guarded = route
         return httpcore.AsyncConnectionPool(
             ssl_context=self._tls if scheme == "https" else None,
             proxy=self._proxy(proxy) if proxy else None,
-            max_connections=1,
             keepalive_expiry=_IDLE_TIME,
             network_backend=self._connectors[guarded],
-        )
+        ).create_connection(origin)
 
     def _proxy(self, url: str) -> httpcore.Proxy:
         parts = urlsplit(url if "://" in url else f"http://{url}")
@@ -139,16 +139,16 @@ class Client:
             ssl_context=self._tls if parts.scheme == "https" else None,
         )
 
-    def _take(self, route: _Route) -> httpcore.AsyncConnectionPool | None:
-        if not (pools := self._idle.get(route)):
+    def _take(self, route: _Route) -> _Connection | None:
+        if not (idle := self._idle.get(route)):
             return None
-        if len(pools) == 1:
+        if len(idle) == 1:
             del self._idle[route]
         self._idle_count -= 1
-        return pools.pop()
+        return idle.pop()
 
-    async def _keep(self, route: _Route, pool: httpcore.AsyncConnectionPool) -> None:
-        self._idle.setdefault(route, []).append(pool)
+    async def _keep(self, route: _Route, connection: _Connection) -> None:
+        self._idle.setdefault(route, []).append(connection)
         self._idle_count += 1
         if self._idle_count > _IDLE_CONNECTIONS and (oldest := self._take(next(iter(self._idle)))):
             await oldest.aclose()
@@ -168,7 +168,7 @@ def _header_lines(request: HttpRequest, netloc: str) -> list[tuple[bytes, bytes]
 
 
 async def _read(request: HttpRequest, answer: httpcore.Response) -> HttpResponse:
-    connection: Connection = answer.extensions["network_stream"]
+    socket: Connection = answer.extensions["network_stream"]
     headers = join_headers((k.decode("latin-1"), v.decode("latin-1")) for k, v in answer.headers)
     response = HttpResponse(
         request.url,
@@ -176,7 +176,7 @@ async def _read(request: HttpRequest, answer: httpcore.Response) -> HttpResponse
         headers,
         reason=answer.extensions["reason_phrase"].decode("latin-1"),
         version=answer.extensions["http_version"].decode("latin-1"),
-        address=(connection.get_extra_info("server_addr") or [None])[0],
+        address=(socket.get_extra_info("server_addr") or [None])[0],
     )
     if request.on_head and request.on_head(response):
         headers.pop("content-encoding", None)
@@ -193,7 +193,7 @@ async def _read(request: HttpRequest, answer: httpcore.Response) -> HttpResponse
         if (whole := body.whole()) is None:
             raise DownloadError(Failure.LOST) from None
         return replace(response, body=whole)
-    return replace(response, body=body.decoded(connection.surplus, stopped), stopped=stopped)
+    return replace(response, body=body.decoded(socket.surplus, stopped), stopped=stopped)
 
 
 class _Body:
