@@ -45,7 +45,9 @@ def fetch_page(
         if host.language:
             language = {"accept-language": f"{host.language}, *;q=0.5"}
             first = replace(first, headers={**first.headers, **language})
-        kind = router.locate(first.url).kind
+        kind = router.locate_alone(first.url).kind
+        if kind and kind.accept:
+            first = replace(first, headers={**first.headers, "accept": kind.accept})
         if kind and (post := post_for(kind, first.url)):
             headers = {**first.headers, "content-type": post.content_type}
             first = replace(first, url=post.url, method="POST", body=post.body, headers=headers)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote_from_bytes
 
 from scrapy import Request, exceptions, signals
-from scrapy.http import Response
+from scrapy.http import Headers, Response
 from twisted.python.failure import Failure as Raised
 
 from artnet.access.gateway import Gateway, Politeness
@@ -18,7 +18,7 @@ from artnet.access.session import renders
 from artnet.crawl.results import SITEMAP
 from artnet.crawl.tasks import Purpose
 from artnet.errors import RefusedError
-from artnet.scrapy_ext.download_messages import plain_request, scrapy_headers, scrapy_response
+from artnet.scrapy_ext.download_messages import header_lines, plain_request, scrapy_response
 from artnet.scrapy_ext.login import hook_of
 from artnet.scrapy_ext.meta import Component, task_of
 from artnet.scrapy_ext.middlewares import PUBLIC_ONLY
@@ -156,7 +156,7 @@ class _Listener:
         length = response.headers.get("content-length")
         return self._stops(
             signals.headers_received,
-            headers=scrapy_headers(response),
+            headers=Headers(header_lines(response)),
             body_length=int(length) if length else None,
         )
 

@@ -19,14 +19,16 @@ def plain_request(request: Request) -> HttpRequest:
     return HttpRequest(bare(request.url), headers, request.method, request.body)
 
 
-def scrapy_headers(response: HttpResponse) -> Headers:
+def header_lines(response: HttpResponse) -> dict[str, list[bytes]]:
     lines = response.headers.items()
-    return Headers({name: value.encode("latin-1", "replace").split(b"\n") for name, value in lines})
+    return {name: value.encode("latin-1", "replace").split(b"\n") for name, value in lines}
 
 
 def scrapy_response(response: HttpResponse, url: str | None = None) -> Response:
-    headers, url = scrapy_headers(response), url or response.url
-    kind = responsetypes.from_args(headers=headers, url=url, body=response.body)
+    headers, url = header_lines(response), url or response.url
+    kind = responsetypes.from_mimetype(response.media_type)
+    if kind is Response:
+        kind = responsetypes.from_args(headers=Headers(headers), url=url, body=response.body)
     return kind(
         url,
         response.status,

@@ -99,6 +99,8 @@ class RequestAdapter:
         if lease and kind and lease.fingerprint == self._run.extractor.fingerprint(host, kind):
             conditions = {"If-None-Match": lease.etag, "If-Modified-Since": lease.last_modified}
             headers = {name: value for name, value in conditions.items() if value}
+        if kind and kind.accept:
+            headers["Accept"] = kind.accept
         if host.language:
             headers["Accept-Language"] = f"{host.language}, *;q=0.5"
         return headers

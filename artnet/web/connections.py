@@ -1,7 +1,7 @@
-"""The sockets under the HTTP client: the address guard, and the repair of untidy response heads.
+"""The sockets under the HTTP client: the address guard, and the reading of untidy response heads.
 
-httpcore parses strictly, and browsers do not. So each response's head is rewritten into a valid
-one before the parser sees it.
+httpcore parses strictly, and browsers do not. So each response's head is read here, and httpcore is
+given only what it needs to find the end of the body.
 """
 
 import asyncio
@@ -13,13 +13,13 @@ import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_address
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import httpcore
 
 from artnet.errors import RefusedError
 from artnet.web.addresses import is_public
-from artnet.web.messages import HEADERS_TOO_LARGE, PRIVATE, DownloadError, Failure
+from artnet.web.messages import HEADERS_TOO_LARGE, PRIVATE, DownloadError, Failure, join_headers
 
 HEAD_SIZE = 300 * 1024
 """Bytes of headers in one response. This is curl's limit, and a little over Chromium's."""
@@ -31,8 +31,8 @@ _DNS_TIME = 60.0
 _DNS_NAMES = 10_000
 _HEAD_END = re.compile(rb"\n\r?\n")
 _STATUS = re.compile(rb"\s*HTTP(?:/(\d)(?:\.(\d))?)?[ \t]+([1-9]\d\d)\b[ \t]*([ -~]*)", re.I)
-_FOLD = re.compile(rb"\r?\n[ \t]+(?![\w-]+: )")
-_FIELD = re.compile(rb"\n[ \t]*([-!#$%&'*+.^_`|~0-9A-Za-z]+)[ \t]*:([^\n]*)")
+_FOLD = re.compile(r" *\n[ \t]+(?![\w-]+: )")
+_FIELD = re.compile(r"\n[ \t]*([-!#$%&'*+.^_`|~0-9A-Za-z]+)[ \t]*:([^\n]*)")
 _CONTROLS = bytes.maketrans(b"\0\v\f\r", b"    ")
 _lookups = ThreadPoolExecutor(32, "dns")
 
@@ -41,36 +41,41 @@ class StaleConnectionError(Exception):
     """The server closed an idle connection just as it was used again."""
 
 
-def repair_head(head: bytes) -> tuple[int, bytes, int | None]:
-    """Return a response's status, its head in valid form, and its body's declared length.
+class Head(NamedTuple):
+    """A response's head, as a browser would understand it."""
 
-    A line that is no header is left out, as browsers leave it out.
-    """
+    status: int
+    headers: dict[str, str]
+    length: int | None
+    framing: bytes
+    """A valid head with only what tells where the body ends."""
+
+
+def read_head(head: bytes) -> Head:
+    """Parse a head. A line that is no header is left out, as browsers leave it out."""
     if not (line := _STATUS.match(head)):
         raise DownloadError(Failure.BROKEN, "the answer is not HTTP")
+    text = _FOLD.sub(" ", head[line.end(3) :].translate(_CONTROLS).decode("latin-1"))
+    headers = join_headers((name, value.strip(" \t")) for name, value in _FIELD.findall(text))
     version = b"1.0" if (line[1], line[2]) in ((b"1", b"0"), (None, None)) else b"1.1"
-    lines = [b"HTTP/%s %s %s" % (version, line[3], line[4].strip())]
-    lengths: set[int] = set()
-    transfer: list[bytes] = []
-    for name, raw in _FIELD.findall(_FOLD.sub(b" ", head), line.end(3)):
-        value, key = raw.translate(_CONTROLS).strip(), name.lower()
-        if key == b"content-length":
-            numbers = (number.strip() for number in value.split(b","))
-            lengths.update(int(n) for n in numbers if n.isdigit() and len(n) < 19)
-        elif key == b"transfer-encoding":
-            transfer += re.findall(rb"[\w-]+", value.lower())
-        else:
-            lines.append(b"%s: %s" % (name, value))
-    lines += [b"Content-Encoding: %s" % c for c in transfer if c not in (b"chunked", b"identity")]
+    framing = [b"HTTP/%s %s %s" % (version, line[3], line[4].strip())]
+    if "close" in headers.get("connection", "").lower():
+        framing.append(b"Connection: close")
+    transfer = re.findall(r"[\w-]+", headers.pop("transfer-encoding", "").lower())
+    if codings := [name for name in transfer if name not in ("chunked", "identity")]:
+        headers["content-encoding"] = ", ".join([headers.get("content-encoding", ""), *codings])
+    numbers = (number.strip() for number in re.split("[,\n]", headers.pop("content-length", "")))
+    lengths = {int(number) for number in numbers if number.isdecimal() and len(number) < 19}
     length = None
-    if b"chunked" in transfer:
-        lines.append(b"Transfer-Encoding: chunked")
+    if "chunked" in transfer:
+        framing.append(b"Transfer-Encoding: chunked")
     elif len(lengths) > 1:
         raise DownloadError(Failure.BROKEN, "two different Content-Length headers")
     elif lengths:
         length = lengths.pop()
-        lines.append(b"Content-Length: %d" % length)
-    return int(line[3]), b"\r\n".join([*lines, b"", b""]), length
+        headers["content-length"] = str(length)
+        framing.append(b"Content-Length: %d" % length)
+    return Head(int(line[3]), headers, length, b"\r\n".join([*framing, b"", b""]))
 
 
 class Connection(asyncio.Protocol, httpcore.AsyncNetworkStream):
@@ -79,6 +84,8 @@ class Connection(asyncio.Protocol, httpcore.AsyncNetworkStream):
     _transport: asyncio.Transport
 
     def __init__(self) -> None:
+        self.headers: dict[str, str] = {}
+        """Those of the last response."""
         self.surplus = b""
         """What came straight after the declared end of the last body."""
         self._chunks: deque[bytes] = deque()
@@ -142,7 +149,7 @@ class Connection(asyncio.Protocol, httpcore.AsyncNetworkStream):
         return self._transport.get_extra_info("peername" if info == "server_addr" else info)
 
     async def _head(self) -> tuple[bytes, bytes]:
-        """Return the next final response's head, repaired, and the bytes after it."""
+        """Return the next final response's framing, and the bytes after it."""
         data, searched, spent = bytearray(), 0, 0
         while True:
             end = _HEAD_END.search(data, searched)
@@ -155,11 +162,12 @@ class Connection(asyncio.Protocol, httpcore.AsyncNetworkStream):
             raw, data = bytes(data[: end.end()]), data[end.end() :]
             searched, spent = 0, spent + len(raw)
             if raw.strip():
-                status, head, self._left = repair_head(raw)
-                if status >= 200:
+                head = read_head(raw)
+                if head.status >= 200:
+                    self.headers, self._left = head.headers, head.length
                     self._expects_head = False
                     self._responses += 1
-                    return head, bytes(data)
+                    return head.framing, bytes(data)
 
     async def _more_head(self, begun: bool) -> bytes:
         try:

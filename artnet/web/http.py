@@ -24,7 +24,6 @@ from artnet.web.messages import (
     HttpRequest,
     HttpResponse,
     is_partial,
-    join_headers,
 )
 
 TOO_LARGE = "too large"
@@ -169,7 +168,7 @@ def _header_lines(request: HttpRequest, netloc: str) -> list[tuple[bytes, bytes]
 
 async def _read(request: HttpRequest, answer: httpcore.Response) -> HttpResponse:
     socket: Connection = answer.extensions["network_stream"]
-    headers = join_headers((k.decode("latin-1"), v.decode("latin-1")) for k, v in answer.headers)
+    headers = socket.headers
     response = HttpResponse(
         request.url,
         answer.status,
