@@ -167,7 +167,7 @@ class Replay:
             if record is None:
                 self.missing += 1
                 if task.lease:
-                    self._dispatcher.end_redirects(task, task.lease.url)
+                    self._dispatcher.committer.end_redirects(task, task.lease.url)
             elif self._is_outdated(task, record):
                 self.newer += 1
             elif job := self._responses.play(task, record):
@@ -251,7 +251,7 @@ class _Unpaced(Dispatcher):
                 kind = self.recorder.kind_of(lease.url, slot.host, lease.kind)
                 self.queue(FetchTask(slot, lease.url, lease, kind), slot)
                 return
-        self._record(slot, [Change(lease, result, reading)])
+        self.committer.record(slot, [Change(lease, result, reading)])
         self._asked.pop(lease.id, None)
         if (time := self._times.pop(lease.id, None)) and confirmed:
             self._replays.backdate(lease.id, time)

@@ -179,7 +179,9 @@ class ChangeChecker:
     def _call_witnesses(self, suspect: _Suspect) -> bool:
         sign, lease = suspect.symptom.sign, suspect.change.lease
         group = self._group(suspect)
-        if any(each.witnessed for each in group) or sign in _REFUTATIONS:
+        # A known page that has only changed is too common to spend requests on.
+        changed = sign in _REFUTATIONS and lease.fingerprint is not None
+        if changed or any(each.witnessed for each in group):
             return False
         suspect.witnessed = True
         # The site's one listing has no others of its kind, but any page shows whether it is up.
@@ -198,12 +200,21 @@ class ChangeChecker:
         keys = self._keys(suspect)
         return [each for each in self._suspects if not keys.isdisjoint(self._keys(each))]
 
+    def _is_shared(self, suspect: _Suspect) -> bool:
+        """Return whether a replaced page now says the same as one that has collapsed."""
+        marks = suspect.symptom.marks
+        if suspect.symptom.sign is not Sign.REPLACED:
+            return False
+        collapsed = (each.symptom for each in self._suspects if each.symptom.sign is Sign.COLLAPSE)
+        held_itself = suspect.change.lease.state == "failed"
+        return self._held[min(marks)] > held_itself or any(marks == s.marks for s in collapsed)
+
     def _verdict(self, suspect: _Suspect, *, site_wide: bool, refuted: bool = False) -> Change:
         """End a probation: let the change through, confirm one held earlier, or hold it back."""
         self._suspects.remove(suspect)
         change, (sign, marks, reason) = suspect.change, suspect.symptom
         proposal, signature = change.result.outcome, ",".join(sorted(marks))
-        if not site_wide and sign is not Sign.COLLAPSE:
+        if not site_wide and sign is not Sign.COLLAPSE and not self._is_shared(suspect):
             return change
         held = self._store.held.get(change.lease.id)
         again = held if held and held.signature == signature else None

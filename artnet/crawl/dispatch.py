@@ -3,7 +3,7 @@
 import heapq
 import logging
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import count
 from time import monotonic
 from typing import Any
@@ -246,13 +246,8 @@ class Dispatcher:
         """Record a result: now, or when other pages have shown whether to believe it."""
         self.committer.review(slot, Change(lease, result, reading, status))
 
-    def end_redirects(self, task: FetchTask, target: str, dead_end: str | None = None) -> None:
-        self.committer.end_redirects(task, target, dead_end)
-
-    def _record(self, slot: HostSlot, changes: Iterable[Change]) -> None:
-        self.committer.record(slot, changes)
-
     def _end_probation(self, slot: HostSlot) -> None:
+        """Have a host's suspicious changes judged, if no more of its pages are coming."""
         if not (self.tasks.active_at(slot) or self.tasks.at(slot, Stage.WAITING)):
             self.committer.flush()
             may_fetch = slot.stopped is None and not self._chooser.spent
@@ -388,7 +383,7 @@ class Dispatcher:
         if not task.hops and not task.attempts:
             self._chooser.refund(task.lease)
         self.commit(task.lease, task.slot, Result(results.refused(task.kind, "skipped", cause)))
-        self.end_redirects(task, task.lease.url)
+        self.committer.end_redirects(task, task.lease.url)
         self.tasks.close(task)
 
     def _abandon(self, slot: HostSlot) -> FetchTask | None:

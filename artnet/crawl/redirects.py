@@ -89,7 +89,7 @@ class Redirects:
         lease = next((hop.lease for hop in task.redirected if hop.lease.url == route.url), None)
         if lease is None:
             target = FrontierEntry(route.url, split_origin(route.url)[0], route.kind.name)
-            lease = self._recorder.frontier.claim(self._recorder.worker, target, task.lease)
+            lease = self._recorder.claim(target, task.lease)
         if lease is not None:
             task.redirected = [*(hop for hop in task.redirected if hop.lease != lease), own]
             task.lease, task.kind = lease, route.kind
@@ -107,6 +107,6 @@ class Redirects:
             other.redirected += task.redirected
         else:
             failed = known.cause if known and known.state == "failed" else None
-            self._dispatcher.end_redirects(task, route.url, failed)
+            self._dispatcher.committer.end_redirects(task, route.url, failed)
         self._dispatcher.close(task)
         return False

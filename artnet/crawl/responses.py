@@ -249,7 +249,7 @@ class ResponseHandler:
         assert task.lease
         self._dispatcher.commit(task.lease, task.slot, result, reading, task.status)
         cause = result.outcome.cause if dead_end else None
-        self._dispatcher.end_redirects(task, task.lease.url, cause)
+        self._dispatcher.committer.end_redirects(task, task.lease.url, cause)
         self._dispatcher.close(task)
 
 

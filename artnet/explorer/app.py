@@ -20,6 +20,7 @@ from artnet.explorer.calls import HTML, Call
 from artnet.explorer.guards import Guards
 from artnet.explorer.resources import NoStoreError, NotReadyError, Resources
 from artnet.explorer.views import clicking, entities, overview, queries, search
+from artnet.explorer.views import pages as page_views
 from artnet.text import as_message
 
 View = Callable[[Call], Response]
@@ -80,6 +81,8 @@ def create_app(resources: Resources) -> Starlette:
     return Starlette(
         routes=[
             pages.route("/", overview.overview),
+            pages.route("/pages", page_views.listing),
+            pages.route("/page", page_views.one),
             pages.route("/search", search.search),
             pages.route("/suggest", search.suggest),
             pages.route("/tags", search.tags),

@@ -11,11 +11,12 @@ from artnet.archive.warc import Archive, find_files
 from artnet.errors import ArtNetError, InputError
 from artnet.explorer.paced import Paced
 from artnet.explorer.settings import Settings
-from artnet.explorer.summary import progress, summarise
+from artnet.explorer.summary import Progress, Summary, progress, summarise
 from artnet.graph.sparql.index import DAMAGE, Index
 from artnet.graph.sparql.snapshots import Snapshot
 from artnet.search import SearchIndex
 from artnet.store import Store, open_store
+from artnet.text import without_passwords
 
 _PATIENCE = 8.0
 """Seconds that requests wait for an index to catch up with a store that is at rest."""
@@ -34,6 +35,14 @@ class _Opened:
     store: Store
     index: Index
     search: SearchIndex
+    identity: object
+    """What tells this store from a later one at the same location."""
+    progress: Paced[Progress]
+    summary: Paced[Summary]
+
+    def close(self) -> None:
+        self.index.close()
+        self.store.close()
 
 
 class Resources:
@@ -41,11 +50,10 @@ class Resources:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.progress = Paced(lambda: progress(self.store), self._version)
-        self.summary = Paced(lambda: summarise(self.store), self._version)
         self.archive = Paced(self._read_archive, self._archive_files)
         self._lock = threading.RLock()
         self._opened: _Opened | None = None
+        self._replaced: _Opened | None = None
         self._behind = (-1, 0.0)
         self._wanted = threading.Event()
         self._closing = False
@@ -54,6 +62,20 @@ class Resources:
     @property
     def store(self) -> Store:
         return self._open().store
+
+    def progress(self) -> Progress:
+        return self._open().progress()
+
+    def summary(self) -> Summary:
+        return self._open().summary()
+
+    def class_sizes(self) -> dict[str, int]:
+        """Return how many members each class has in the index, without waiting for one."""
+        snapshot = self._open().index.latest()
+        with suppress(*DAMAGE):
+            classes = snapshot.catalogue.classes if snapshot else {}
+            return {term: each.size for term, each in classes.items()}
+        return {}
 
     def start(self) -> None:
         """Begin on the indexes. Raise if there is something at the location that is no store."""
@@ -66,9 +88,8 @@ class Resources:
         self._closing = True
         self._wanted.set()
         self._follower.join()
-        if self._opened:
-            self._opened.index.close()
-            self._opened.store.close()
+        for opened in filter(None, (self._opened, self._replaced)):
+            opened.close()
 
     def is_crawling(self) -> bool:
         run = self.store.reports.run()
@@ -120,17 +141,48 @@ class Resources:
                     self._wanted.set()
 
     def _open(self) -> _Opened:
+        """Return the store that is at the location now, which may have been deleted and remade."""
         with self._lock:
+            if self._opened and self._opened.identity != self._identity(self._opened.store):
+                if self._replaced:
+                    self._replaced.close()
+                # Other threads may still be reading it, so it is not closed yet.
+                self._replaced, self._opened = self._opened, None
+                self._replaced.index.close()
             if self._opened is None:
-                location = self.settings.location
-                if "://" not in location and not Path(location).expanduser().exists():
-                    raise NoStoreError(f"There is no store at {location} yet.")
-                store = open_store(location)
-                self._opened = _Opened(store, Index(store), SearchIndex(store))
+                self._opened = self._open_anew()
             return self._opened
 
-    def _version(self) -> object:
-        return self.store.graph.revision(), self.store.reports.run()
+    def _open_anew(self) -> _Opened:
+        location = self.settings.location
+        absent = NoStoreError(f"There is no store at {without_passwords(location)} yet.")
+        if "://" not in location and not Path(location).expanduser().exists():
+            raise absent
+        try:
+            store = open_store(location)
+        except InputError:
+            if self._follower.is_alive():  # A crawl is just making it.
+                raise absent from None
+            raise
+
+        def version() -> object:
+            return store.graph.revision(), store.reports.run()
+
+        return _Opened(
+            store,
+            Index(store),
+            SearchIndex(store),
+            self._identity(store),
+            Paced(lambda: progress(store), version),
+            Paced(lambda: summarise(store), version),
+        )
+
+    def _identity(self, store: Store) -> object:
+        if store.db.shared:
+            return store.state.get("identity") if "state" in store.db.tables() else None
+        with suppress(OSError):
+            return Path(self.settings.location).expanduser().stat().st_ino
+        return None
 
     def _archive_files(self) -> dict[Path, int]:
         try:

@@ -1,17 +1,20 @@
 """What the overview shows, gathered from the store's reports."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from artnet.analysis.plots import line_plot
 from artnet.store import Store
+from artnet.store.page_lists import Listed, PageLists, Window
 from artnet.store.reports import FieldShare, HostProgress, RunSummary, Tally
 from artnet.store.values import PageRecord
 
 _HOSTS = 50
 _BEST = 11
+_FIRST = Window(1)
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,13 @@ class Progress:
     """Those with most pages."""
     host_count: int
     done: int
+    """Pages read, without those that only redirect."""
     due: int
+    redirected: dict[str, int]
+    """By host."""
+    last: Counter[str]
+    """The pages of the latest run, by state."""
+    held: int
 
 
 @dataclass(frozen=True)
@@ -34,8 +43,9 @@ class Summary:
     types: list[tuple[str, int]]
     fields: list[tuple[tuple[str, str], list[FieldShare]]]
     """By host and kind."""
-    causes: list[Tally]
-    drops: list[Tally]
+    causes: list[tuple[Tally, Listed]]
+    drops: list[tuple[Tally, Listed]]
+    """Each with its first page."""
     topic: str | None
     plot: str | None
     """Relevance against pages fetched, as SVG."""
@@ -46,12 +56,22 @@ class Summary:
 def progress(store: Store) -> Progress:
     run, hosts = store.reports.run(), store.reports.hosts()
     busiest = sorted(hosts, key=lambda host: -host.done)[:_HOSTS]
-    return Progress(run, busiest, len(hosts), sum(h.done for h in hosts), sum(h.due for h in hosts))
+    redirected = PageLists(store.db).redirected()
+    return Progress(
+        run,
+        busiest,
+        len(hosts),
+        sum(host.done for host in hosts) - sum(redirected.values()),
+        sum(host.due for host in hosts),
+        redirected,
+        store.reports.states(run.id) if run else Counter(),
+        int(store.db.value("SELECT COUNT(*) FROM held_changes")),
+    )
 
 
 def summarise(store: Store) -> Summary:
-    reports = store.reports
-    kinds = groupby(reports.fields(), lambda share: (share.origin, share.kind))
+    reports, lists = store.reports, PageLists(store.db)
+    kinds = groupby(reports.fields(), lambda share: (share.origin, share.owner))
     topic = store.state.get("topic")
     relevances: list[float] = []
 
@@ -66,8 +86,8 @@ def summarise(store: Store) -> Summary:
         statements=reports.triples(),
         types=reports.types(),
         fields=[(kind, list(shares)) for kind, shares in kinds],
-        causes=reports.causes(),
-        drops=reports.drops(),
+        causes=[(t, row) for t in reports.causes() for row in lists.with_cause(t.reason, _FIRST)],
+        drops=[(t, row) for t in reports.drops() for row in lists.dropping(t.reason, _FIRST)],
         topic=topic,
         plot=_plot(relevances) if len(relevances) > 1 else None,
         best=best,

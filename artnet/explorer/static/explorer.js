@@ -1,7 +1,6 @@
 // What every page gains from scripts. All of them but point and click work without.
 import { make } from "./elements.js";
-
-const POLL_MS = 1500;
+import { followCrawl } from "./live.js";
 
 function suggestWhileTyping(input, list) {
   let asking;
@@ -59,34 +58,10 @@ function suggestWhileTyping(input, list) {
   });
 }
 
-const liveParts = (root) => [...root.querySelectorAll("[data-live]")];
-
-/** Replace the parts that have changed, except one that the keyboard is in. */
-async function refresh() {
-  const response = await fetch(location.href, { headers: { Accept: "text/html" } });
-  const fresh = liveParts(new DOMParser().parseFromString(await response.text(), "text/html"));
-  const shown = liveParts(document);
-  const names = (parts) => parts.map((part) => part.dataset.live).join();
-  if (!response.ok) return;
-  if (names(fresh) !== names(shown)) return location.reload();
-  shown.forEach((part, index) => {
-    if (!part.isEqualNode(fresh[index]) && !part.querySelector(":focus-visible")) {
-      part.replaceWith(fresh[index]);
-    }
-  });
-}
-
-async function followCrawl() {
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    if (!document.hidden) await refresh().catch(() => {}); // The server may come back.
-  }
-}
-
 function unfoldTarget() {
   document.querySelector(":target details")?.setAttribute("open", "");
 }
 
 suggestWhileTyping(document.querySelector("#q"), document.querySelector("#suggestions"));
 addEventListener("hashchange", unfoldTarget);
-if (liveParts(document).length) followCrawl();
+followCrawl();

@@ -9,6 +9,7 @@ from artnet.explorer.hierarchy import Hierarchy
 from artnet.explorer.naming import Names
 from artnet.explorer.neighbourhood import picture
 from artnet.explorer.rendering import address
+from artnet.explorer.views.pages import screen
 from artnet.explorer.views.queries import uses_of
 from artnet.graph.dataset import prefixes
 from artnet.graph.descriptions import COUNTED, Description, describe, find
@@ -31,8 +32,8 @@ def entity(call: Call) -> Response:
     known = prefixes(store)
     with call.resources.snapshot() as (snapshot, current):
         term = find(store, snapshot, call.text("iri").strip(), known)
-        if term is None and media_type == HTML and (page := _read_page(call, call.text("iri"))):
-            return call.page("silent.html", page=page, current=current)
+        if term is None and media_type == HTML and (page := _known_page(call, call.text("iri"))):
+            return screen(call, page)
         if term is None and media_type == HTML and (uses := uses_of(call, call.text("iri"))):
             return uses
         if term is None:
@@ -54,9 +55,8 @@ def entity(call: Call) -> Response:
     return Response(serialise(triples, _SYNTAXES[media_type], known), 200, headers, media_type)
 
 
-def _read_page(call: Call, iri: str) -> PageRecord | None:
-    page = call.resources.store.pages.get(printable(iri))
-    return page if page and page.title else None
+def _known_page(call: Call, iri: str) -> PageRecord | None:
+    return call.resources.store.pages.get(printable(iri))
 
 
 def _titles(call: Call, description: Description) -> dict[str, str]:
@@ -64,7 +64,7 @@ def _titles(call: Call, description: Description) -> dict[str, str]:
     ends = {description.term, *(said.triple.subject for said in description.incoming)}
     ends.update(said.triple.object for said in description.outgoing)
     unnamed = (term for term in ends - description.labels.keys() if term.startswith("<http"))
-    pages = {term: _read_page(call, term[1:-1]) for term in unnamed}
+    pages = {term: _known_page(call, term[1:-1]) for term in unnamed}
     return {term: page.title for term, page in pages.items() if page and page.title}
 
 
@@ -76,6 +76,7 @@ def _page(call: Call, description: Description, names: Names, **values: bool) ->
     wider = [kind for kind in description.types if kind not in description.direct_types]
     return call.page(
         "entity.html",
+        own_page=_known_page(call, iri),
         iri=iri,
         name=name,
         labels=[label for label in dict.fromkeys(labels) if label != name],

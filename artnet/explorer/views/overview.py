@@ -13,5 +13,9 @@ def overview(call: Call) -> Response:
         return call.page("empty.html", message="The store has no pages yet.")
     names = Names(prefixes(call.resources.store), {}, {})
     return call.page(
-        "overview.html", progress=progress, summary=call.resources.summary(), names=names
+        "overview.html",
+        members=call.resources.class_sizes(),
+        progress=progress,
+        summary=call.resources.summary(),
+        names=names,
     )
