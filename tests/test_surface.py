@@ -4,6 +4,7 @@ import inspect
 import json
 import os
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -24,6 +25,8 @@ PINNED = Path(__file__).with_name("surface.txt")
 # The public attributes of the classes that also have internal ones.
 MEMBERS = {
     "Page": "url headers body html tree title language text css xpath resolve",
+    "Link": "url anchor element context",
+    "RecordTemplate": "apply",
     "Reading": "url page facts links tags relevance",
     "Topic": "score accepts",
     "Template": "apply",
@@ -47,6 +50,7 @@ def python():
     for name in artnet.__all__:
         value = getattr(artnet, name)
         made_by_users = name not in ("ArtNetError", "Iri", "Reading", "Template")
+        made_by_users = made_by_users and name not in ("Match", "RecordTemplate", "Repair")
         yield f"artnet.{name}{signature(value) if made_by_users else ''}"
         if inspect.isclass(value):
             yield from members(name, value)
@@ -105,10 +109,44 @@ def routes():
     return (f"route {path}" for path in paths)
 
 
+def additions(old, new):
+    """What a line has gained, if all that the old one offered still works: else None."""
+    if "(" in old:
+        (name, _, before), (other, _, after) = old[:-1].partition("("), new[:-1].partition("(")
+        before, after = (text.split(", ") for text in (before, after))
+        added = [each for each in after if each not in before and each != "*"]
+        by_place = list(takewhile("*".__ne__, before))
+        kept = set(before) <= set(after) and after[: len(by_place)] == by_place
+        fits = name == other and kept and all("=" in each for each in added)
+    else:
+        (name, _, before), (other, _, after) = old.rpartition(" "), new.rpartition(" ")
+        added = sorted(set(after.split("|")) - set(before.split("|")))
+        fits = name == other and "|" in before and set(before.split("|")) < set(after.split("|"))
+    return [f"{name} + {each}" for each in added] if fits else None
+
+
+def as_pinned(offered, pinned):
+    """Keep a released line whose function or option has grown, and give each addition its own."""
+    lines = set(offered)
+    for old in pinned - offered:
+        for new in offered - pinned:
+            if added := additions(old, new):
+                lines = lines - {new} | {old, *added}
+    return lines
+
+
+def test_only_a_compatible_change_counts_as_growth():
+    assert additions("f(a, b=1)", "f(a, b=1, *, c=2)") == ["f + c=2"]
+    assert additions("x --format a|b", "x --format a|c|b") == ["x --format + c"]
+    for changed in ("f(a, c=2, b=1)", "f(a, b=2)", "f(a, b=1, *, c)", "g(a, b=1, c=2)"):
+        assert not additions("f(a, b=1)", changed)
+
+
 def test_the_public_surface_is_the_pinned_one(cli):
     schema = json.loads(cli("check", "--schema").stdout)
     offered = {*python(), *commands(main, "artnet"), *crawling(), *keys(schema), *routes()}
-    assert sorted(offered) == PINNED.read_text(encoding="utf-8").splitlines()
+    pinned = PINNED.read_text(encoding="utf-8").splitlines()
+    assert sorted(as_pinned(offered, set(pinned))) == pinned
 
 
 def test_help_loads_nothing_heavy(run):
