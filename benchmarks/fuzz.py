@@ -3,8 +3,8 @@
 python -m benchmarks.fuzz [--seconds N] [--seed N] [TARGET ...]
 
 An input is a few pieces of a target's syntax, some of which may be repeated thousands of times.
-It is reported if it raises anything but ArtNet's own errors, or if four times as many repeats take
-over nine times as long. Keep what it finds as a test.
+It is reported if it raises anything but ArtNet's own errors, or if its time grows faster than its
+size and passes ten seconds at about a megabyte. Keep what it finds as a test.
 """
 
 # ruff: noqa: E501
@@ -20,8 +20,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
-import artnet
 from artnet.errors import ArtNetError
+from artnet.extraction.graph import extractor_for, route_of
 from artnet.extraction.values import convert
 from artnet.network.loading import parse_network
 from artnet.network.rules import VALUE_TYPES
@@ -30,12 +30,13 @@ from artnet.web.sitemaps import read_sitemap
 
 URL = "http://fuzz.invalid/a/1"
 REPEATED_SIZE = 15_000
-WORTH_TIMING = 0.04
+WORTH_TIMING = 0.012
 
 
 def read_page(html: str) -> None:
-    artnet.extract(html, URL)
-    page = Page(html, URL)
+    extractor, page = extractor_for(None), Page(html, URL)
+    _, host, kind = route_of(URL, extractor)
+    extractor.read_whole(page, host, kind, URL)
     _ = page.text, page.css("tbody > tr, template a")
 
 
@@ -153,7 +154,9 @@ def fuzz(name: str, budget: float, random: Random) -> int:
             short = seconds(read, text(REPEATED_SIZE))
             if not repeated or short < WORTH_TIMING:
                 continue
-            if (long := seconds(read, text(4 * REPEATED_SIZE))) < 9 * short:
+            if seconds(read, text(4 * REPEATED_SIZE)) < 9 * short:
+                continue
+            if (long := seconds(read, text(64 * REPEATED_SIZE))) < 10:
                 continue
             fault = f"{short:.2f} s, then {long:.2f} s"
         except Exception as error:

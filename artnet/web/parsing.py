@@ -3,6 +3,7 @@
 import codecs
 import random
 import re
+import time
 from itertools import islice
 
 import turbohtml
@@ -23,6 +24,10 @@ _DEEPEST = 2040
 _REPARSED_AT = 400
 _NEARLY_FLATTENED = "*/" * (_REPARSED_AT - 1) + "*[" + "*/" * 100 + "*]"
 _SHORTEST_TAG = 3
+_CHUNK = 8192
+_MANY_OPEN = 3000
+_TRIAL_SECONDS = 1.5
+_TRIAL_SECONDS_A_BYTE = 3e-8
 _NEVER_CLOSED = re.compile(NOT_MARKUP + rb"</?(?:font|nobr)(?:\s[^<>]*+)?>", re.I | re.S)
 _SELF_CLOSED = re.compile(
     NOT_MARKUP + rb"<(?!br[\s/])([a-z][\w:-]*+)((?:\s[^<>]*)?)/>", re.I | re.S
@@ -48,18 +53,20 @@ def parse(source: bytes, limits: Limits, *, xhtml: bool = False) -> Element:
     if xhtml:
         source = _SELF_CLOSED.sub(lambda tag: tag[1] or tag.expand(rb"<\3\4></\3>"), source)
     try:
+        if _leaves_many_open(source):
+            _refuse_slow(source, limits)
         root = _parsed(source)
         if not _check_size(root, len(source), limits):
             return root
         nesting = min(limits.nesting, _DEEPEST)
         root = _unflattened(source, nesting)
-        if _is_deeper(root, nesting):
-            # Old pages open a <font> on each line and never close one.
-            root = _unflattened(_NEVER_CLOSED.sub(rb"\1", source), nesting)
+        # Old pages open a <font> on each line and never close one.
+        if _is_deeper(root, nesting) and (bare := _NEVER_CLOSED.sub(rb"\1", source)) != source:
+            root = _unflattened(bare, nesting)
     except MemoryError:
         raise _too_many_elements(limits) from None
     if _is_deeper(root, nesting):
-        raise RefusedError("nested too deeply", f"over {limits.nesting:,} elements")
+        raise _too_deep(limits)
     return root
 
 
@@ -83,6 +90,31 @@ def _parsed(source: bytes | str, *, located: bool = False) -> Element:
 
 def _too_many_elements(limits: Limits) -> RefusedError:
     return RefusedError("too many elements", f"over {limits.elements:,}")
+
+
+def _too_deep(limits: Limits) -> RefusedError:
+    return RefusedError("nested too deeply", f"over {limits.nesting:,} elements")
+
+
+def _leaves_many_open(source: bytes) -> bool:
+    """Estimate from an eighth of the source whether thousands of elements may be open at once."""
+    size = _CHUNK // 8
+    starts = range(random.randrange(_CHUNK - size), len(source), _CHUNK)
+    parts = (source[at : at + size] for at in starts)
+    return 8 * sum(max(part.count(b"<") - 2 * part.count(b"</"), 0) for part in parts) > _MANY_OPEN
+
+
+def _refuse_slow(source: bytes, limits: Limits) -> None:
+    """Try the parse in chunks, between which it can be stopped.
+
+    For some tags the standard searches all the open elements, which takes quadratic time.
+    """
+    deadline = time.thread_time() + _TRIAL_SECONDS + len(source) * _TRIAL_SECONDS_A_BYTE
+    with turbohtml.IncrementalParser(positions=False) as parser:
+        for at in range(0, len(source), _CHUNK):
+            parser.feed(source[at : at + _CHUNK])
+            if time.thread_time() > deadline:
+                raise _too_deep(limits)
 
 
 def _check_size(root: Element, source_size: int, limits: Limits) -> bool:

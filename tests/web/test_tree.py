@@ -144,6 +144,11 @@ def test_a_page_with_too_many_elements_is_refused(html, limits):
         Page(html, URL, limits=limits).select("p")
 
 
+def test_a_page_on_which_the_standard_takes_quadratic_time_is_refused():
+    with pytest.raises(RefusedError, match="nested too deeply"):
+        Page("<div>" * 200_000 + "<li>" * 200_000, URL).select("li")
+
+
 def test_unclosed_elements_that_would_each_repeat_the_rest_are_refused():
     plot = f"<div class=plot>{'word ' * 100}"
     assert len(texts(plot * 40, ".plot")) == 40

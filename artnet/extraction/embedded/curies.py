@@ -69,19 +69,25 @@ class Names:
     subject: Iri
     prefixes: Mapping[str, str] = field(default_factory=lambda: _PREFIXES)
     vocabulary: str | None = None
+    longest: int = 0
+    """The length of the longest prefix or vocabulary that the page has declared so far."""
 
     def at(self, element: HtmlElement) -> "Names":
         """Return the names with an element's own declarations added."""
         declared = {name[6:]: iri for name, iri in element.items() if name.startswith("xmlns:")}
         for name, iri in _DECLARATION.findall(element.get("prefix", "")):
             declared[name.lower()] = iri
-        names = replace(self, prefixes={**self.prefixes, **declared}) if declared else self
+        names = self
+        if declared:
+            longest = max(self.longest, *map(len, declared.values()))
+            names = replace(self, prefixes={**self.prefixes, **declared}, longest=longest)
         if (vocabulary := element.get("vocab")) is None:
             return names
         vocabulary = vocabulary.strip()
         if vocabulary.endswith("schema.org"):
             vocabulary += "/"
-        return replace(names, vocabulary=self.link(vocabulary) if vocabulary else None)
+        iri = self.link(vocabulary) if vocabulary else None
+        return replace(names, vocabulary=iri, longest=max(names.longest, len(iri or "")))
 
     def terms(self, text: str | None) -> list[Iri]:
         """Return the IRIs in ``property``, ``rel``, ``rev``, ``typeof`` or ``datatype``."""

@@ -95,8 +95,9 @@ class _Items:
         if (value := self._value(element)) is None:
             return
         for name in element.get("itemprop", "").split():
-            self._allowance.spend(characters=len(value.text if isinstance(value, Literal) else ""))
             predicate = self._predicate(name, vocabulary)
+            text = value.text if isinstance(value, Literal) else ""
+            self._allowance.spend(characters=len(text) + len(predicate))
             yield Fact(node, predicate, value)
             if predicate in IMPLIED and isinstance(value, Iri):
                 yield Fact(node, IMPLIED[predicate], value)

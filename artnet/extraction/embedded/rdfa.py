@@ -12,8 +12,9 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from artnet.drops import Drop
+from artnet.errors import RefusedError
 from artnet.extraction.embedded.curies import Names
-from artnet.extraction.embedded.markup import Allowance, own_language, source_of
+from artnet.extraction.embedded.markup import TOO_MUCH, Allowance, own_language, source_of
 from artnet.extraction.embedded.metas import OPENGRAPH_PREFIXES
 from artnet.extraction.embedded.schemaorg import timed
 from artnet.rdf.terms import Blank, Fact, Iri, Literal, Node, Term, blank
@@ -34,6 +35,9 @@ _LINK_TYPE = re.compile(
     r"|https://api\.w\.org/",
     re.IGNORECASE,
 )
+
+_TERM_ATTRIBUTES = ("property", "typeof", "rel", "rev", "about", "resource", "datatype")
+_USUAL_IRI = 100
 
 _Lists = dict[Iri, list[Term]]
 
@@ -89,6 +93,11 @@ class _Processor:
 
     def _process(self, element: HtmlElement, parent: _Context) -> _Context:
         names = parent.names.at(element)
+        if names.prefixes is not parent.names.prefixes:
+            self._allowance.spend(characters=len(names.prefixes))
+        # Each word of these attributes may become an IRI as long as the longest prefix.
+        words = sum(len(element.get(name, "").split()) for name in _TERM_ATTRIBUTES)
+        self._allowance.spend(1 + words, words * max(names.longest - _USUAL_IRI, 0))
         if element.get("vocab") and names.vocabulary:
             self._add(self._document, [Iri(f"{_RDFA}usesVocabulary")], Iri(names.vocabulary))
         declared = own_language(element)
@@ -191,6 +200,8 @@ class _Processor:
 
     def _add(self, node: Node, predicates: list[Iri] | tuple[Iri, ...], value: Term) -> None:
         for predicate in predicates:
+            if len(self._facts) > self._page.limits.embedded_values:
+                raise RefusedError(TOO_MUCH)
             self._allowance.spend(characters=len(value.text if isinstance(value, Literal) else ""))
             self._facts.append(Fact(node, predicate, value))
 

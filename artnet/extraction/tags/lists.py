@@ -84,6 +84,8 @@ def _marked_links(page: Page, by_address: bool) -> dict[HtmlElement, Signs]:
     hrefs = [link.attr("href") or "" for link in links]
     addresses = address_signs(hrefs) if by_address else {}
     for link, href in zip(links, hrefs, strict=True):
+        if len(marked) >= 10 * _MOST_LISTS:
+            break
         if href in addresses:
             marked[view_of(link)]["url"] = addresses[href]
         rel = link.attr("rel")
