@@ -84,6 +84,7 @@ def find_links(page: Page, drops: list[Drop]) -> list[Link]:
     limits = page.limits
     links: dict[str, Link] = {}
     settled = {"", EMAIL_PAGE}
+    text_left = 4 * len(page.body) + 1_000_000
     for node in _linking(page):
         href = node.attr("href")
         if href is None:
@@ -105,7 +106,10 @@ def find_links(page: Page, drops: list[Drop]) -> list[Link]:
             drops.append(Drop(refusal.reason, refusal.detail[:200]))
             settled.add(address)
             continue
-        if anchor := _anchor(node, tag):
+        # Links inside links, as unclosed tags make them, would each read the rest of the page.
+        text = node.text if tag != "iframe" and text_left > 0 else ""
+        text_left -= len(text)
+        if anchor := _anchor(node, text):
             settled.add(address)
         if url and (url not in links or (anchor and not links[url].anchor)):
             links[url] = link = object.__new__(Link)
@@ -157,9 +161,9 @@ def _target(href: str, base: str, encoding: str) -> str:
 _cached_target = lru_cache(maxsize=8192)(_target)
 
 
-def _anchor(node: Element, tag: str) -> str:
-    if tag != "iframe" and (text := node.text):
-        if node.select_one(MAY_BE_HIDDEN) is not None:
+def _anchor(node: Element, text: str) -> str:
+    if text:
+        if node.select_one(MAY_BE_HIDDEN) is not None and node.select_one("a") is None:
             text = visible_text(view_of(node)) or text
         if text := squeeze(text[:_LONGEST_ANCHOR]):
             return text

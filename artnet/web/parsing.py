@@ -7,7 +7,7 @@ import time
 from itertools import islice
 
 import turbohtml
-from turbohtml import Element, Node
+from turbohtml import Comment, Element, Node, Text
 
 from artnet.errors import RefusedError
 from artnet.web.limits import Limits
@@ -24,10 +24,12 @@ _DEEPEST = 2040
 _REPARSED_AT = 400
 _NEARLY_FLATTENED = "*/" * (_REPARSED_AT - 1) + "*[" + "*/" * 100 + "*]"
 _SHORTEST_TAG = 3
-_CHUNK = 8192
-_MANY_OPEN = 3000
-_TRIAL_SECONDS = 1.5
-_TRIAL_SECONDS_A_BYTE = 3e-8
+_ALWAYS_QUICK = 128 * 1024
+_CHUNK = 16 * 1024
+_MOST_LEVELS = 10_000_000
+"""The depths of all elements, added up. Whatever reads nested elements takes that many steps."""
+_SECONDS = 2.0
+_SECONDS_A_BYTE = 1e-7
 _NEVER_CLOSED = re.compile(NOT_MARKUP + rb"</?(?:font|nobr)(?:\s[^<>]*+)?>", re.I | re.S)
 _SELF_CLOSED = re.compile(
     NOT_MARKUP + rb"<(?!br[\s/])([a-z][\w:-]*+)((?:\s[^<>]*)?)/>", re.I | re.S
@@ -53,12 +55,12 @@ def parse(source: bytes, limits: Limits, *, xhtml: bool = False) -> Element:
     if xhtml:
         source = _SELF_CLOSED.sub(lambda tag: tag[1] or tag.expand(rb"<\3\4></\3>"), source)
     try:
-        if _leaves_many_open(source):
-            _refuse_slow(source, limits)
-        root = _parsed(source)
+        root = _parsed_in_time(source, limits)
         if not _check_size(root, len(source), limits):
             return root
         nesting = min(limits.nesting, _DEEPEST)
+        if not _is_deeper(root, min(nesting, _FLATTENED_AT - 3)):
+            return root
         root = _unflattened(source, nesting)
         # Old pages open a <font> on each line and never close one.
         if _is_deeper(root, nesting) and (bare := _NEVER_CLOSED.sub(rb"\1", source)) != source:
@@ -96,25 +98,25 @@ def _too_deep(limits: Limits) -> RefusedError:
     return RefusedError("nested too deeply", f"over {limits.nesting:,} elements")
 
 
-def _leaves_many_open(source: bytes) -> bool:
-    """Estimate from an eighth of the source whether thousands of elements may be open at once."""
-    size = _CHUNK // 8
-    starts = range(random.randrange(_CHUNK - size), len(source), _CHUNK)
-    parts = (source[at : at + size] for at in starts)
-    return 8 * sum(max(part.count(b"<") - 2 * part.count(b"</"), 0) for part in parts) > _MANY_OPEN
+def _parsed_in_time(source: bytes, limits: Limits) -> Element:
+    """Parse a large page in chunks, between which the parser can be stopped.
 
-
-def _refuse_slow(source: bytes, limits: Limits) -> None:
-    """Try the parse in chunks, between which it can be stopped.
-
-    For some tags the standard searches all the open elements, which takes quadratic time.
+    Below hundreds of unclosed elements, some tags take it quadratic time.
     """
-    deadline = time.thread_time() + _TRIAL_SECONDS + len(source) * _TRIAL_SECONDS_A_BYTE
-    with turbohtml.IncrementalParser(positions=False) as parser:
+    if len(source) <= _ALWAYS_QUICK:
+        return _parsed(source)
+    deadline = time.thread_time() + _SECONDS + len(source) * _SECONDS_A_BYTE
+    with turbohtml.IncrementalParser() as parser:
         for at in range(0, len(source), _CHUNK):
             parser.feed(source[at : at + _CHUNK])
             if time.thread_time() > deadline:
                 raise _too_deep(limits)
+        root = parser.close().root
+    # In chunks, the parser cannot be told how to treat these two.
+    if root is None or root.select_one("noscript") is not None or b"shadowrootmode" in source:
+        del root, parser
+        return _parsed(source)
+    return root
 
 
 def _check_size(root: Element, source_size: int, limits: Limits) -> bool:
@@ -144,9 +146,12 @@ def _attribute_size(element: Element) -> int:
 
 def _is_deeper(root: Element, nesting: int) -> bool:
     level: list[Node] = [root]
-    for _ in range(nesting):
-        level = [child for node in level for child in node.children]
-    return any(isinstance(node, Element) for node in level)
+    left = _MOST_LEVELS
+    for depth in range(nesting):
+        level = [c for node in level for c in node.children if not isinstance(c, Text | Comment)]
+        if (left := left - depth * len(level)) < 0:
+            return True
+    return bool(level)
 
 
 def _unflattened(source: bytes, nesting: int) -> Element:

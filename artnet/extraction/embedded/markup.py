@@ -15,6 +15,7 @@ EMPTY_IDENTIFIERS = ("", "#", "null", "undefined")
 """What a template writes for an identifier that it does not have."""
 TOO_MUCH = "too much embedded data"
 _LANGUAGE = ("xml:lang", "lang")
+_DECLARING = "ancestor-or-self::*[@lang or @*[name() = 'xml:lang']][1]"
 _CODE = ("script", "style")
 _STEP = 20
 _STEPS_A_VALUE = 5
@@ -81,9 +82,5 @@ def own_language(element: HtmlElement) -> str | None:
 
 def language_of(element: HtmlElement) -> str | None:
     """Return the language in force at an element."""
-    current: HtmlElement | None = element
-    while current is not None:
-        if (language := own_language(current)) is not None:
-            return language or None
-        current = current.getparent()
-    return None
+    nearest = element.xpath(_DECLARING)
+    return own_language(nearest[0]) or None if nearest else None
