@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from artnet.crawl import results
@@ -24,6 +24,8 @@ class Committer:
         self._dispatcher = dispatcher
         self._recorder, self._tasks = dispatcher.recorder, dispatcher.tasks
         self._checkers: dict[HostSlot, ChangeChecker] = {}
+        self.on_held: Callable[[str], object] = lambda url: None
+        """Told of each page whose response is taken for an outage's, before that is committed."""
 
     def open(self, slot: HostSlot) -> None:
         """Begin to check a host's changes."""
@@ -49,6 +51,8 @@ class Committer:
         dispatcher = self._dispatcher
         for change in changes:
             lease, outcome = change.lease, change.result.outcome
+            if outcome.hold and outcome.content is None:
+                self.on_held(lease.url)
             dispatcher.wake_for(self._recorder.commit(lease, change.result, change.reading))
             slot.counts[outcome.state] += 1
             slot.due_at = min(slot.due_at, dispatcher.clock() + outcome.revisit)
