@@ -49,14 +49,14 @@ def browser(pages=1000):
     with tempfile.TemporaryDirectory() as folder:
         page = html(f"<script>{DRAW}</script>")
         site, crawl = crawl_of(pages, page, folder, film={"render": {"wait_for": "h1"}})
-        process, samples = crawl.start(), {}
-        while process.poll() is None:
-            if 0 < (done := len(site.paths)) < pages:
-                samples.setdefault(done * 5 // pages, []).append(megabytes(process.pid))
-            time.sleep(2)
+        process = crawl.start()
+        for mark in range(pages // 10, pages + 1, pages // 10):
+            sizes = []
+            while len(site.paths) < mark and process.poll() is None:
+                sizes += [megabytes(process.pid)] if site.paths else []
+                time.sleep(2)
+            print(f"up to page {mark}: {statistics.median(sizes):.0f} MB", flush=True)
         print(process.communicate()[1])
-        for fifth, sizes in samples.items():
-            print(f"up to page {(fifth + 1) * pages // 5}: {statistics.median(sizes):.0f} MB")
 
 
 def megabytes(pid):

@@ -18,6 +18,7 @@ from artnet.access.session import renders
 from artnet.crawl.results import SITEMAP
 from artnet.crawl.tasks import Purpose
 from artnet.errors import RefusedError
+from artnet.network.router import SEED
 from artnet.scrapy_ext.download_messages import header_lines, plain_request, scrapy_response
 from artnet.scrapy_ext.login import hook_of
 from artnet.scrapy_ext.meta import Component, task_of
@@ -64,7 +65,9 @@ class DownloadHandler(Component):
         host = task.slot.host if task else None
         if not (host and any(name == "user-agent" for name, _ in host.headers)):
             require_contact(sent.url, sent.headers.get("user-agent", ""))
-        render = task.kind.render if task and task.kind else None
+        kind = task.kind if task else None
+        # Every seed that no pattern matches has the same kind, so its host decides.
+        render = host.render if host and kind is SEED else kind.render if kind else None
         try:
             answer = await self._gateway.fetch(sent, host, render)
         except DownloadError as error:

@@ -38,7 +38,7 @@ def crawled(tmp_path_factory):
         return Reply(film(f"Echo {said}", f"/list?key={quote(said)}"), headers={"X-Echo": said})
 
     shop, basic, far = Site(default=members), Site(default=echo), Site()
-    proxy = Site(default=lambda hit: film("Relayed", "/film/1"))
+    proxy = Site(default=lambda hit: film("Relayed", "/film/far"))
     shop.pages["/film/echo"] = echo
     shop.pages["/film/away"] = redirect(f"{basic.url}film/from-shop")
     shop.pages["/film/broken"] = lambda hit: Reply(hit.headers["Authorization"], 500)

@@ -9,12 +9,12 @@ from support.server import Reply, Site, links, redirect
 
 @pytest.fixture(scope="module")
 def crawled(tmp_path_factory):
-    """Every page is first read well, so that a bad second copy has triples to spoil."""
+    """A refused page is first read well, so that a bad second copy has triples to spoil."""
     names = [*untidy.READ, *untidy.REFUSED, "headers"]
     site = Site({"/": links(*(f"/film/{name}" for name in names))}, film("Earlier"))
     crawl = Crawl(tmp_path_factory.mktemp("crawl"), host(site, film={"revisit": "1ms"}))
-    crawl.run()
     site.pages |= {f"/film/{name}": reply for name, reply in untidy.READ.items()}
+    crawl.run()
     site.pages |= {f"/film/{name}": reply for name, (reply, _) in untidy.REFUSED.items()}
     site.pages["/film/headers"] = untidy.endless_headers(b"X: a\r\n" * 10_000)
     crawl.run("--retries", 0)
