@@ -1,12 +1,14 @@
 """Committing the results of many pages in one transaction and a handful of round trips."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from artnet.crawl.results import SITEMAP, Result
 from artnet.drops import Drop
 from artnet.errors import RefusedError
 from artnet.extraction.reading import Reading
+from artnet.store.canonicals import Canonicals, without_canonical
 from artnet.store.forgotten import FORGOTTEN
 from artnet.store.frontier import Discovery, Frontier
 from artnet.store.page_update import PageUpdate, add_drops
@@ -63,6 +65,7 @@ def write(
     commits = [commit for commit in commits if commit.lease.id in leased]
     if not commits:
         return Written([], {})
+    commits = _with_canonicals_checked(Canonicals(db), commits, leased)
     paged = [commit for commit in commits if is_paged(commit.lease, commit.result.following)]
     first_pages = {commit.lease.chain or commit.lease.id for commit in paged}
     db.lock_names([f"chain {page}" for page in first_pages])
@@ -119,6 +122,35 @@ def _leased_with_parts_withdrawn(
         record.withdraw(stale)
         return record.leased(worker.id, pages)
     return leased
+
+
+def _with_canonicals_checked(
+    canonicals: Canonicals, commits: Sequence[Commit], leased: dict[int, Leased]
+) -> list[Commit]:
+    commits = [
+        commit
+        if (alias := leased[commit.lease.id].alias) == commit.lease.alias
+        else commit._replace(lease=commit.lease._replace(alias=alias))
+        for commit in commits
+    ]
+    contents = ((commit.lease, commit.result.outcome.content) for commit in commits)
+    refused = canonicals.refused(
+        [(lease, c) for lease, c in contents if c and c.heading and c.statements is not None]
+    )
+    return [_as_its_own(commit) if commit.lease.id in refused else commit for commit in commits]
+
+
+def _as_its_own(commit: Commit) -> Commit:
+    """Return the commit of a page as if it had no canonical link."""
+    url, result, following = commit.lease.url, commit.result, commit.result.following
+    assert result.outcome.content
+    result = replace(
+        result,
+        outcome=replace(result.outcome, content=without_canonical(result.outcome.content, url)),
+        subrequests=[part._replace(about=url) for part in result.subrequests],
+        following=following and following._replace(entry=following.entry._replace(about=url)),
+    )
+    return commit._replace(result=result)
 
 
 def _discoveries(commit: Commit, row: Leased, drops: list[Drop]) -> list[Discovery]:

@@ -13,6 +13,9 @@ from artnet.network.model import DAY, Host, Kind
 from artnet.network.router import origin_of, site_of
 from artnet.store.paging import Following
 from artnet.store.values import Content, FrontierEntry, Outcome, State
+from artnet.web.documents import Document
+from artnet.web.likeness import identity
+from artnet.web.page import Page
 from artnet.web.sitemaps import read_sitemap
 from artnet.web.urls import normalise, split_origin
 
@@ -56,6 +59,8 @@ def of_reading(extractor: Extractor, reading: Reading) -> Result:
         content.relevance = reading.relevance
         if kind.role != "part" and not is_pdf(reading.page):
             content.title = reading.page.title
+            if kind.role == "entity" and reading.canonical is None and _has_canonical(reading.page):
+                content.heading = identity(reading.page) or None
             content.text = reading.page.text if extractor.network.keep_text else None
         for url, part in reading.parts.items():
             parts += _part(extractor, reading, url, part, drops)
@@ -153,6 +158,14 @@ def _following(reading: Reading) -> Following | None:
     about = None if kind.role == "source" else reading.url
     entry = FrontierEntry(url, origin_of(reading.host), kind.name, about)
     return Following(entry, content, counted, reading.page.limits)
+
+
+def _has_canonical(page: Page) -> bool:
+    """A quick test, which may say yes to a page that only uses the word."""
+    body = page.body
+    marked = "canonical" in body if isinstance(body, str) else b"canonical" in body
+    marked = marked or "canonical" in page.headers.get("link", "")
+    return marked and not isinstance(page, Document)
 
 
 def _validators(headers: Mapping[str, str]) -> tuple[str | None, str | None]:

@@ -69,6 +69,8 @@ class Eraser(Section):
             "UPDATE pages SET parent = NULL WHERE parent IS NOT NULL "
             "AND NOT EXISTS (SELECT 1 FROM pages p WHERE p.id = pages.parent)"
         )
+        sql = "UPDATE pages SET wrong_canonical = NULL WHERE wrong_canonical IN ({})"
+        db.execute_among(sql, list(urls))
         self._erase_mentions({f"<{url}>" for url in urls} | self._subjects(selectors))
         state.set(ERASURES, [*state.get(ERASURES, []), revision])
         return len(pages)

@@ -10,9 +10,12 @@ ALTER TABLE pages ADD COLUMN fills TEXT;
 ALTER TABLE pages ADD COLUMN linked_as TEXT;
 ALTER TABLE pages ADD COLUMN signature TEXT;
 ALTER TABLE pages ADD COLUMN heading TEXT;
+ALTER TABLE pages ADD COLUMN wrong_canonical TEXT;
 ALTER TABLE pages ADD COLUMN crashes BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE pages ADD COLUMN chain BIGINT;
 ALTER TABLE pages ADD COLUMN chain_pass BIGINT;
+CREATE INDEX pages_wrong_canonical ON pages /* hash */ (wrong_canonical)
+    WHERE wrong_canonical IS NOT NULL;
 CREATE INDEX pages_chain ON pages (chain) WHERE chain IS NOT NULL;
 
 ALTER TABLE triples RENAME COLUMN standing TO precedence;

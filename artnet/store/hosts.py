@@ -127,7 +127,7 @@ class Hosts(Section):
         self.db.rows("DELETE FROM pages WHERE host = ? AND revision IS NULL", (host,))
         cleared = (
             "kind cause run fetched_at due_at etag last_modified fingerprint title "
-            "relevance notes filled fills signature heading chain chain_pass"
+            "relevance notes filled fills signature heading wrong_canonical chain chain_pass"
         )
         self.db.rows(
             "UPDATE pages SET state = 'removed', host = 0, queued = 0, worker = NULL, "

@@ -188,6 +188,7 @@ def content_columns(content: Content | None, revision: int) -> dict[str, object]
         "alias": content.alias,
         "signature": content.signature,
         "heading": content.heading,
+        "wrong_canonical": content.wrong_canonical,
         "revision": revision,
     }
 

@@ -15,6 +15,7 @@ class Leased(NamedTuple):
 
     depth: int
     has_content: bool
+    alias: str | None
 
 
 class Record(Section):
@@ -25,6 +26,7 @@ class Record(Section):
         """End a lease. Return False, having changed nothing, if the worker no longer holds it."""
         leased = self.leased(worker, [lease.id])
         if leased:
+            lease = lease._replace(alias=leased[lease.id].alias)
             known = [lease.id] if leased[lease.id].has_content else []
             update = PageUpdate(self.db, [(lease, outcome)], known)
             self.db.lock_rows([lease.id])
@@ -38,7 +40,7 @@ class Record(Section):
         That is because only a writer with the whole store's lock takes a lease away.
         """
         sql = (
-            "SELECT id, depth, state <> 'new' OR revision IS NOT NULL FROM pages "
+            "SELECT id, depth, state <> 'new' OR revision IS NOT NULL, alias FROM pages "
             "WHERE worker + 0 = ? AND id IN ({})"
         )
         return {row[0]: Leased(*row[1:]) for row in self.db.among(sql, pages, worker)}

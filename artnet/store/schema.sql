@@ -77,6 +77,7 @@ CREATE TABLE pages (
     linked_as TEXT,                 -- the URL as the site spelt it, if that differs
     signature TEXT,                 -- of its content, to judge the next change by
     heading TEXT,                   -- a digest of its main heading, to check canonical links by
+    wrong_canonical TEXT,           -- the target of a canonical link that was not believed
     crashes BIGINT NOT NULL DEFAULT 0,      -- workers that died holding it, since it was last read
     chain BIGINT,                   -- for a page known only through `next`, the first page
     chain_pass BIGINT,              -- which walk along that chain last reached it
@@ -89,6 +90,8 @@ CREATE INDEX pages_due ON pages (host, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX pages_changed ON pages (revision) WHERE revision IS NOT NULL;
 CREATE INDEX pages_parts ON pages (parent) WHERE about IS NOT NULL;
 CREATE INDEX pages_alias ON pages /* hash */ (alias) WHERE alias IS NOT NULL;
+CREATE INDEX pages_wrong_canonical ON pages /* hash */ (wrong_canonical)
+    WHERE wrong_canonical IS NOT NULL;
 CREATE INDEX pages_chain ON pages (chain) WHERE chain IS NOT NULL;
 
 -- All of a page's links, matched or not: a line each, with a tab between URL and anchor.

@@ -79,7 +79,8 @@ class Content:
     signature: str | None = None
     """A short summary, by which the next visit judges how much has changed."""
     heading: str | None = None
-    """A digest of its main heading, which tells whether two addresses show the same page."""
+    """A digest of its main heading, if it has a canonical link and that decides its IRI."""
+    wrong_canonical: str | None = None
 
 
 class Hold(NamedTuple):

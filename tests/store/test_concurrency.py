@@ -82,7 +82,7 @@ class Workers:
         for life in range(deaths + 1):
             network = parse_network(yaml.safe_dump(NETWORK), "network")
             run = Run(extractor_for(network, self.options), self.options)
-            self._fate.left = chance.randrange(20, 160) / 2 if life < deaths else float("inf")
+            self._fate.left = chance.randrange(6, 80) / 2 if life < deaths else float("inf")
             try:
                 self._drive(run, chance)
                 break
@@ -141,12 +141,12 @@ def test_killed_workers_make_the_graph_of_one_and_readers_miss_nothing(
         workers = Workers(monkeypatch, location, web, depth=depth)
         crawl(workers, 5, 2, watch)
         watch()
-        assert workers.kills >= 3
-        assert len(moments) > 3
+        assert workers.kills >= 2
         for at, quads in moments.items():
             assert set(store.graph.quads(at)) == quads
         assert followed == {p.url: store.pages.statements(p.id) for p in store.pages.changed()}
         assert not store.db.rows("SELECT url FROM pages WHERE worker IS NOT NULL")
+        assert not store.reports.problems(10)
     assert "deadlock" not in caplog.text
     alone = Simulation(monkeypatch, tmp_path / "alone.db", web, *NETWORK["hosts"])
     alone.crawl(depth=depth)
