@@ -1,4 +1,6 @@
-from collections.abc import Iterator
+"""``artnet hosts``."""
+
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -10,8 +12,9 @@ from artnet.errors import InputError, nearest
 
 if TYPE_CHECKING:
     from artnet.store import Store
+    from artnet.store.reports import HostProgress
 
-COLUMNS = ("host", "done", "due", "failed", "gone", "skipped", "stopped")
+_COLUMNS = ("host", "done", "due", "failed", "gone", "skipped", "stopped", "redirected")
 _yes = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 
 
@@ -28,7 +31,8 @@ def list_hosts(location: str, form: str) -> None:
     from artnet.store import open_store
 
     with open_store(location) as store:
-        print_rows(COLUMNS, store.reports.hosts(), form)
+        hosts = store.reports.hosts()
+        print_rows(*(hosts_table(hosts) if form == "table" else (_COLUMNS, hosts)), form)
 
 
 @command.command()
@@ -53,12 +57,19 @@ def reset(host: str, location: str, yes: bool) -> None:
 def remove(host: str, location: str, yes: bool) -> None:
     """Remove a host, with its pages and all that they said.
 
-    HOST is a name, such as films.example, or a URL.
+    HOST is a name, such as films.example, or a URL. What they said stays in the store's history:
+    `artnet forget` erases that too.
     """
     question = "Remove {}, with its pages and their triples?"
     with _chosen(location, host, None if yes else question) as (store, number, origin):
         store.hosts.remove(number)
     click.echo(f"Removed {origin}.", err=True)
+
+
+def hosts_table(hosts: "list[HostProgress]") -> tuple[Sequence[str], Sequence[Sequence[object]]]:
+    """Return columns and rows for people. As in a crawl's report, a redirect is not a page read."""
+    columns = ("host", "read", "redirected", "due", "failed", "gone", "skipped", "stopped")
+    return columns, [(h.origin, h.done - h.redirected, h.redirected, *h[2:7]) for h in hosts]
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from artnet.cli import options
-from artnet.cli.hosts import COLUMNS
+from artnet.cli.hosts import hosts_table
 from artnet.cli.tables import print_json, print_rows, print_table, table
 from artnet.errors import InputError, nearest
 from artnet.text import printable
@@ -72,6 +72,9 @@ def _print_json(store: "Store", failed: "list[Failure]", whole: bool) -> None:
             "run": run and run._asdict(),
             "hosts": [host._asdict() for host in reports.hosts()],
             "types": dict(reports.types()),
+            "kinds": [
+                dict(zip(("origin", "kind", "entities"), row, strict=True)) for row in _kinds(store)
+            ],
             "triples": reports.triples(),
             "fields": [share._asdict() for share in reports.fields()],
             "not_read": [page._asdict() for page in reports.problems(most)],
@@ -91,7 +94,8 @@ def _print_tables(store: "Store", failed: "list[Failure]", whole: bool) -> None:
     shares = [(f.origin, f.owner, f.field, f.percent, f.pages) for f in fields]
     holds = [(change.url, _time(change.since), change.reason) for change in held[:most]]
     sections: list[tuple[Sequence[str], Sequence[Sequence[object]]]] = [
-        (COLUMNS, reports.hosts()),
+        hosts_table(reports.hosts()),
+        (("host", "kind", "entities"), _kinds(store)),
         (("type", "entities"), [(shorten(iri), total) for iri, total in reports.types()]),
         (("host", "kind", "field", "filled", "of"), shares),
         (("dropped", "count", "example"), reports.drops()),
@@ -152,6 +156,10 @@ def _print_held(store: "Store", whole: bool, form: str) -> None:
                 click.echo(f"  {sign} {printable(line)}")
     if cut or not changes:
         click.echo("There is more: --all shows it." if cut else "No change is held back.", err=True)
+
+
+def _kinds(store: "Store") -> list[tuple[str, str, int]]:
+    return [(*key, count) for key, count in sorted(store.entities.counts().items())]
 
 
 def _time(seconds: float) -> str:

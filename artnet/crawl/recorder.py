@@ -24,6 +24,7 @@ from artnet.store import Store
 from artnet.store.checks import keep_expectations
 from artnet.store.frontier import Frontier
 from artnet.store.hosts import Plan
+from artnet.store.record import Record
 from artnet.store.runs import Worker
 from artnet.store.values import FrontierEntry, Lease, Outcome
 from artnet.web.traps import Trail
@@ -116,10 +117,15 @@ class Recorder:
         Given the ``reading`` too, links into traps are refused and the ranker ranks the rest.
         """
         commit = self._prepare(lease, result, reading)
-        if self.batch is None:
+        if self.batch is None or lease.crashes > 1:
             return self._write([commit])
         self.batch.add(commit, len(reading.page.body) if reading else 0)
         return []
+
+    def before_reading(self, lease: Lease) -> None:
+        """Note that a page has arrived. If it was in flight at two crashes, the next is its own."""
+        if lease.crashes > 1:
+            Record(self.store.db).suspect(lease)
 
     def flush(self) -> list[FrontierEntry]:
         """Write the batch, and return what :meth:`commit` has yet to return for it."""

@@ -27,10 +27,10 @@ class Entities(Section):
         """Yield every description, by entity, and an entity's own pages first."""
         return map(_description, self.db.stream(f"{_select(at)} ORDER BY 1, 4 DESC, 2"))
 
-    def records(self, at: int | None = None) -> Iterator[tuple[str, str]]:
-        """Yield the IRI and kind of each entity that some page lists as a record."""
-        sql = f"SELECT DISTINCT {_IRI}, e.kind {_source(at)} AND e.main = 0 ORDER BY 1, 2"
-        return ((iri[1:-1], kind) for iri, kind in self.db.stream(sql))
+    def kinds(self, at: int | None = None) -> Iterator[tuple[str, str, bool]]:
+        """Yield each entity's IRI, a kind that it has, and whether it has that as a record."""
+        sql = f"SELECT DISTINCT {_IRI}, e.kind, e.main {_source(at)}"
+        return ((iri[1:-1], kind, not main) for iri, kind, main in self.db.stream(sql))
 
     def described_by(self, url: str, at: int | None = None) -> list[Description]:
         """Return the entities of a page, its main one first."""

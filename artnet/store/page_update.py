@@ -43,7 +43,9 @@ class PageUpdate:
         # Pages that share a revision keep their order in `fetched_at`.
         for number, (lease, outcome) in enumerate(self._visits):
             now = (revision + number - len(self._visits) + 1) / 1e6
-            columns = _visited(outcome, run, now) | content_columns(outcome.content, revision)
+            columns = _visited(lease, outcome, run, now) | content_columns(
+                outcome.content, revision
+            )
             changes = ", ".join(f"{name} = ?" for name in columns)
             sql = f"UPDATE pages SET queued = 0, worker = NULL, charged = 0, {changes} WHERE id = ?"
             self._db.execute(sql, (*columns.values(), lease.id))
@@ -157,7 +159,7 @@ def _is_final(outcome: Outcome) -> bool:
     return outcome.state != "failed" and outcome.fingerprint is not None
 
 
-def _visited(outcome: Outcome, run: int, now: float) -> dict[str, object]:
+def _visited(lease: Lease, outcome: Outcome, run: int, now: float) -> dict[str, object]:
     """Return the columns of ``pages`` that say how a visit ended."""
     columns: dict[str, object] = {
         "state": outcome.state,
@@ -167,8 +169,9 @@ def _visited(outcome: Outcome, run: int, now: float) -> dict[str, object]:
     }
     if _is_final(outcome):
         columns |= {"fetched_at": now, "fingerprint": outcome.fingerprint}
-    if outcome.content or outcome.hold or outcome.state == "done":
-        columns["crashes"] = 0
+    if lease.crashes:
+        was_read = outcome.content or outcome.hold or outcome.state == "done"
+        columns["crashes"] = 0 if was_read else lease.crashes
     return columns
 
 

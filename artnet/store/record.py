@@ -45,6 +45,12 @@ class Record(Section):
         )
         return {row[0]: Leased(*row[1:]) for row in self.db.among(sql, pages, worker)}
 
+    def suspect(self, lease: Lease) -> None:
+        """Count a crash for a page that is about to be read. Ending the lease takes that back."""
+        sql = "UPDATE pages SET crashes = ? WHERE id = ?"
+        self.db.execute(sql, (lease.crashes + 1, lease.id))
+        self.db.flush()
+
     @atomic
     def add(self, page: int, kind: str, content: Content) -> None:
         """Add statements, entities and drops to a page's, until it is next read."""

@@ -23,6 +23,8 @@ class HostProgress(NamedTuple):
     gone: int
     skipped: int
     stopped: str | None
+    redirected: int
+    """Those of ``done`` that only lead to another page."""
 
 
 class Tally(NamedTuple):
@@ -67,12 +69,16 @@ class Reports(Section):
                 "failed": "state = 'failed'",
                 "gone": "state = 'gone'",
                 "skipped": "state = 'skipped'",
+                "redirected": "state = 'alias'",
             }.items()
         )
+        texts = ("origin", "stopped")
+        columns = (
+            name if name in texts else f"COALESCE({name}, 0)" for name in HostProgress._fields
+        )
         sql = (
-            f"SELECT origin, {', '.join(f'COALESCE({n}, 0)' for n in HostProgress._fields[1:-1])}, "
-            f"stopped FROM hosts LEFT JOIN (SELECT host, {counted} FROM pages GROUP BY host) p "
-            "ON p.host = hosts.id ORDER BY origin"
+            f"SELECT {', '.join(columns)} FROM hosts LEFT JOIN "
+            f"(SELECT host, {counted} FROM pages GROUP BY host) p ON p.host = hosts.id ORDER BY 1"
         )
         return list(map(HostProgress._make, self.db.rows(sql, (self.db.now(),))))
 

@@ -138,10 +138,10 @@ class Runs(Section):
     def _bury(self, before: float) -> None:
         """Dismiss the workers that were last seen before a time."""
         for worker, run in self.db.rows("SELECT id, run FROM workers WHERE seen_at < ?", (before,)):
-            # One of its pages may have killed it. Those that it held twice go last.
+            # One of its pages may have killed it. Those that were held twice go last.
             self.db.execute(
-                "UPDATE pages SET crashes = crashes + 1, "
-                "priority = CASE crashes WHEN 0 THEN priority ELSE -2 END WHERE worker = ?",
+                "UPDATE pages SET crashes = crashes + 1, priority = "
+                "CASE crashes WHEN 0 THEN priority ELSE -2 END WHERE worker = ? AND crashes < 2",
                 (worker,),
             )
             self._dismiss(Worker(worker, run, False))

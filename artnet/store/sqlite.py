@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -50,6 +50,7 @@ class Sqlite(Database):
                 )
             try:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
+                self._remove_stale_log()
             except OSError as error:
                 raise ArtNetError(f"{path}: cannot be made: {error.strerror}") from error
 
@@ -198,6 +199,16 @@ class Sqlite(Database):
     def close(self) -> None:
         while self._connections:
             self._connections.pop().close()
+
+    def _remove_stale_log(self) -> None:
+        """A reader of a store that was deleted still maps its log, which would spoil a new one."""
+        stale = [Path(f"{self._path}{ending}") for ending in ("-wal", "-shm")]
+        if any(path.exists() for path in stale):
+            from filelock import FileLock, Timeout
+
+            with suppress(Timeout), FileLock(self._beside("lock"), timeout=2):
+                for path in () if self._path.exists() else stale:
+                    path.unlink(missing_ok=True)
 
     def _write_gathered(self, connection: sqlite3.Connection, work: Callable[[], _R]) -> _R:
         if not connection.in_transaction:

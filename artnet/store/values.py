@@ -46,7 +46,10 @@ class Lease(NamedTuple):
     signature: str | None = None
     """That of the content which the store holds for it."""
     crashes: int = 0
-    """How often a worker has died while it held the page, since the page was last read."""
+    """How often a worker has died while it held the page, since the page was last read.
+
+    Past two, only deaths while it was being read count. See ``Record.suspect``.
+    """
     chain: int | None = None
     chain_pass: int | None = None
 

@@ -184,6 +184,13 @@ def test_a_record_is_a_row_and_its_kind_stands_in_for_a_type(store):
     assert [row["schema:sku"] for row in rows(store, "Movie")] == ["F1"]
 
 
+def test_a_kind_is_a_table_and_a_listing_is_no_row(store):
+    put(store, "https://site.example/all", {"artnet:relevance": "1"}, kind="source")
+    put(store, "https://site.example/x", {"artnet:relevance": "1"}, kind="poem", alias="urn:poem:1")
+    assert [row["url"] for row in rows(store, "untyped")] == [OTHER, "urn:poem:1"]
+    assert [row["url"] for row in rows(store, "poem")] == ["urn:poem:1"]
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux")
 def test_a_workbook_that_does_not_fit_on_the_disk_gets_one_line(store, run):
     import resource

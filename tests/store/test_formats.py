@@ -12,7 +12,7 @@ from artnet.store.database import schema
 from scripts.make_store_fixture import contents
 
 STORES = Path(__file__).parents[1] / "stores"
-SCHEMAS = {1: "d713b28dc454b9eb", 2: "ee7dedda1ac5c7b5"}
+SCHEMAS = {1: "d713b28dc454b9eb", 2: "93bce1c44a6a5379"}
 
 
 def test_the_schema_changes_only_with_the_format():

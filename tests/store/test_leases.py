@@ -116,3 +116,19 @@ def test_a_reset_ends_a_hosts_rest(store):
     store.hosts.rest(host, 1, 2.0**32)
     store.hosts.reset(host)
     assert store.hosts.wait(host) == 0
+
+
+def test_only_a_page_that_was_being_read_is_blamed_for_a_third_crash(store):
+    runs, record, crashes = Runs(store.db), Record(store.db), []
+    Frontier(store.db).add(pages(*"abc"), None, 0)
+    for _ in range(5):
+        store.db.rows("UPDATE workers SET seen_at = 0")
+        worker = runs.join("run", None)
+        killer, failing, _ = leases = drain(store, worker)
+        crashes.append([lease.crashes for lease in leases])
+        if killer.crashes > 1:
+            record.suspect(failing)
+            record.settle(failing, worker.id, worker.run, Outcome("failed"))
+            Frontier(store.db).queue_due(failing.host, afresh=True)
+            record.suspect(killer)
+    assert crashes == [[0, 0, 0], [1, 1, 1], [2, 2, 2], [3, 2, 2], [4, 2, 2]]

@@ -39,7 +39,7 @@ def write_sheets(
         if table == _RELEVANCE:
             triples = ()
         stated = store.graph.triples(at) if triples is None else triples
-        entities = Entities(db, stated, prefixes(store), store.entities.records(at))
+        entities = Entities(db, stated, prefixes(store), store.entities.kinds(at))
         if form == "xlsx":
             tables = [_named(db, store, entities, table)] if table else _all(db, store, entities)
             notes += write_workbook(file, tables)
@@ -76,7 +76,12 @@ def _named(db: sqlite3.Connection, store: Store, entities: Entities, name: str) 
     short = shorten(expand(name, known) or name, known)
     meant = [each for each in types if each.lower().endswith(f":{name.lower()}")]
     if short not in types and len(meant) != 1:
-        advice = nearest(name, [*types, _TAGS, _RELEVANCE]) or "`artnet status` lists the types."
+        if name in entities.kinds():
+            return Table(db, name, ("url", "type"), entities.rows_of_kind(name))
+        advice = (
+            nearest(name, [*types, *entities.kinds(), _TAGS, _RELEVANCE])
+            or "`artnet status` lists the types."
+        )
         raise InputError(f"There is no table '{name}'. {advice}")
     short = short if short in types else meant[0]
     return _of(db, entities, short, [short])

@@ -22,6 +22,7 @@ _MOST_NODES = 2000
 _NUMERIC = {XSD[name] for name in ("integer", "decimal", "double", "float", "int", "long", "gYear")}
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?")
 _TAGGING = encode(ARTNET.tagging)
+_ABOUT_PAGES = tuple(map(encode, (ARTNET.relevance, ARTNET.matches, ARTNET.spam)))
 
 Values = dict[str, list[Cell]]
 
@@ -34,9 +35,9 @@ class Entities:
         db: sqlite3.Connection,
         triples: Iterable[Triple],
         prefixes: Mapping[str, str],
-        records: Iterable[tuple[str, str]] = (),
+        kinds: Iterable[tuple[str, str, bool]] = (),
     ) -> None:
-        """``records`` has records' IRIs and kinds. The kind stands in where one has no type."""
+        """``kinds`` is as the store gives them. A record's kind stands in if it has no type."""
         self._db = db
         self._short = cache(lambda term: shorten(text_of(term), prefixes))
         self.name = lru_cache(maxsize=20_000)(self._find_name)
@@ -47,12 +48,14 @@ class Entities:
             """CREATE TABLE triples (
                 subject TEXT, predicate TEXT, object TEXT, PRIMARY KEY (subject, predicate, object)
             ) WITHOUT ROWID;
-            CREATE TABLE records (subject TEXT PRIMARY KEY, kind TEXT) WITHOUT ROWID;
+            CREATE TABLE kinds (
+                subject TEXT, kind TEXT, record INT, PRIMARY KEY (subject, record, kind)
+            ) WITHOUT ROWID;
             CREATE TABLE members (
                 type TEXT, subject TEXT, PRIMARY KEY (type, subject)) WITHOUT ROWID"""
         )
         db.executemany("INSERT OR IGNORE INTO triples VALUES (?, ?, ?)", triples)
-        db.executemany("INSERT OR IGNORE INTO records VALUES ('<' || ? || '>', ?)", records)
+        db.executemany("INSERT OR IGNORE INTO kinds VALUES ('<' || ? || '>', ?, ?)", kinds)
         db.executemany("INSERT OR IGNORE INTO members VALUES (?, ?)", self._members())
 
     def types(self) -> dict[str, int]:
@@ -64,7 +67,17 @@ class Entities:
         """Yield a row for each entity of any of some types, or for every entity."""
         marks = "SELECT value FROM json_each(?)"
         sql = f"SELECT DISTINCT subject FROM members WHERE type IN ({marks}) ORDER BY 1"
-        for (subject,) in self._db.execute(sql, (json.dumps(types or [""]),)):
+        return self._rows(sql, json.dumps(types or [""]))
+
+    def kinds(self) -> list[str]:
+        """Return the kinds of entity and record, as the network file names them."""
+        return [kind for (kind,) in self._db.execute("SELECT DISTINCT kind FROM kinds ORDER BY 1")]
+
+    def rows_of_kind(self, kind: str) -> Iterator[dict[str, Cell]]:
+        return self._rows("SELECT DISTINCT subject FROM kinds WHERE kind = ? ORDER BY 1", kind)
+
+    def _rows(self, sql: str, value: str) -> Iterator[dict[str, Cell]]:
+        for (subject,) in self._db.execute(sql, (value,)):
             values = self._values(subject, {subject}, 0)
             yield {"url": text_of(subject), **{name: _cell(v) for name, v in values.items()}}
 
@@ -85,17 +98,24 @@ class Entities:
         self._db.execute(
             "CREATE TABLE nested AS SELECT DISTINCT object FROM triples WHERE object >= '_'"
         )
+        # Nor is a page of which only its relevance is known, such as a listing.
         rows = self._db.execute(
-            "SELECT subject, kind, CASE predicate WHEN ? THEN object END FROM triples "
-            "LEFT JOIN records USING (subject) WHERE subject < '_' OR subject NOT IN nested",
-            (TYPE,),
+            """SELECT subject, CASE predicate WHEN ? THEN object END FROM triples t
+            WHERE (subject < '_' OR subject NOT IN nested) AND (predicate NOT IN (?, ?, ?)
+                OR EXISTS (SELECT 1 FROM kinds k WHERE k.subject = t.subject)) ORDER BY subject""",
+            (TYPE, *_ABOUT_PAGES),
         )
-        for (subject, record), said in groupby(rows, lambda row: row[:2]):
-            types = [kind for _, _, kind in said if kind]
+        for subject, said in groupby(rows, lambda row: row[0]):
+            types = [kind for _, kind in said if kind]
             # A WordNet class is as a rule the mapped twin of the entity's own type.
             own = [kind for kind in types if not is_synset(kind)] or types
-            names = map(self._short, own) if own else [record or UNTYPED]
+            names = map(self._short, own) if own else [self._record_kind(subject) or UNTYPED]
             yield from ((name, subject) for name in ("", *names))
+
+    def _record_kind(self, subject: str) -> str | None:
+        sql = "SELECT MIN(kind) FROM kinds WHERE subject = ? AND record"
+        kind: str | None = self._db.execute(sql, (subject,)).fetchone()[0]
+        return kind
 
     def _values(self, subject: str, seen: set[str], depth: int) -> Values:
         values: Values = {}
