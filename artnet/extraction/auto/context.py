@@ -15,7 +15,7 @@ from artnet.extraction.auto.evidence.recipe_card import RecipeCard
 from artnet.extraction.auto.evidence.scripts import ScriptItem, find_script_item
 from artnet.extraction.auto.evidence.titles import Titles
 from artnet.extraction.auto.methods import Method
-from artnet.rdf.terms import Iri, Literal
+from artnet.rdf.terms import Iri, Literal, Node, Term
 from artnet.rdf.vocabulary import SCHEMA
 
 
@@ -81,9 +81,11 @@ class Context:
         if text and not self.own(predicate):
             self.dialect.state(self.subject, predicate, text, method)
 
-    def overrule(self, predicate: Iri) -> None:
-        """Remove what the markup says, because the visible page has better. This is counted."""
-        for value in self.draft.take(self.subject, predicate):
+    def overrule(self, node: Node, predicate: Iri, values: list[Term]) -> None:
+        """Remove values of the markup, because the visible page has better. This is counted."""
+        kept = self.draft.take(node, predicate).items()
+        self.draft.put(node, predicate, {v: method for v, method in kept if v not in values})
+        for value in values:
             text = value.text if isinstance(value, Literal) else self.draft.text(value, SCHEMA.name)
             self.dialect.drops.append(Drop("markup that the visible page overrules", text))
 

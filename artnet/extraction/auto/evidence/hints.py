@@ -1,7 +1,9 @@
 """What an element's tag, class, id and role suggest that it holds."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+
+import re2
 
 # Plain integers, since an IntFlag's operators are slow and these run for every element.
 (
@@ -24,7 +26,7 @@ _WORDS = {
     RELATED: r"related|recommend|similar|popular|trending|most (?:read|viewed)|outbrain|taboola"
     r"|read (?:more|next|also)|more (?:stories|news|articles|from|posts|on)|also\b|up ?sell"
     r"|cross ?sell|recirc|yarpp|relacionad|recent(?:ly)?\b|(?:next|prev|previous) (?:post|article)",
-    WIDGET: r"share|sharing|social\b(?! embed)|newsletter|subscri|sign ?up|promo\b|advert|ads?\b"
+    WIDGET: r"share|sharing|social\b|newsletter|subscri|sign ?up|promo\b|advert|ads?\b"
     r"|sponsor|banner|cookie|consent|gdpr|modal|popup|paywall|login|donat|cta\b|tags\b|follow\b"
     r"|print\b|feedback|disclaimer|disclosure|werbung|anzeige\b|dialog|search\b|signature",
     CAPTION: r"\w*caption|credits?\b|gallery|slideshow|bildunter|carousel",
@@ -33,12 +35,12 @@ _WORDS = {
     r"|(?:body|content|rich) ?(?:text|copy)\b|content ?body",
     TITLE: r"\w*title\b|headline|\w*titel\b|titre\b|titulo|heading|ueberschrift|product ?name",
     SITE_NAME: r"(?:site|blog) ?(?:title|name|brand\w*|description)\b|\w*logo\b|branding",
-    AUTHOR: r"\w*author(?!i[tzs])|\w*autor(?:in|en|es|e)?(?:name)?\b|byline|auteur|writer\b|by\b"
+    AUTHOR: r"\w*author|\w*autor(?:in|en|es|e)?(?:name)?\b|byline|auteur|writer\b|by\b"
     r"|verfasser|creator\b|reporter\b|journalist|firma\b|redakteur",
-    DATE: r"(?!update|valid|candi)\w*date(?:time|line)?\b|datum|\w+datum|time(?:stamp)?\b|fecha"
+    DATE: r"\w*date(?:time|line)?\b|datum|\w+datum|time(?:stamp)?\b|fecha"
     r"|posted|publi(?:sh|cat)|created",
     PUBLISHED: r"publi(?:sh|cat)|pub ?date|posted|created|(?:entry|post|article) date",
-    MODIFIED: r"updated?\b|modifi|aktualisi",
+    MODIFIED: r"modifi|aktualisi",
     PRICE: r"\w*price|\w*preis|prix|precio|prezzo|preco\b|prijs|cena\b|prc\b|pris\b|hinta|fiyat",
     FORMER: r"(?:old|was|strike|list ?price|orig|original|before|compare|previous|former|retail"
     r"|crossed)(?:price|through)?\b|rrp|msrp|uvp|sav(?:e|ings?)\b|shipping|delivery|unit\b|per\b"
@@ -58,8 +60,8 @@ _WORDS = {
     LEAD: r"standfirst|dek\b|sub ?(?:title|head\w*)|excerpt",
     PAGER: r"pagina|pager\b|paging|page numbers|load more",
 }  # fmt: skip
-_PATTERNS = [(hint, re.compile(rf"\b(?:{words})")) for hint, words in _WORDS.items()]
-_ANY = re.compile(rf"\b(?:{'|'.join(_WORDS.values())})")
+_HINTS = list(_WORDS)
+_LOOKALIKES = re.compile(r"social embed|authori[tzs]|(?:vali|candi)date")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|(?<=[a-z])2(?=[a-zA-Z])")
 # These name a state or a topic of the element, as in "has-sidebar" or "tag-social-media".
 _STATE = re.compile(r"(?:has|with|no|not|is|tag|category|term|format|status|hide|show|without)[-_]")
@@ -85,7 +87,18 @@ def hints_in(names: str) -> int:
 
 @lru_cache(maxsize=16384)
 def _hints_in_name(name: str) -> int:
-    words = " ".join(_WORD.findall(name)).lower()
-    if _STATE.match(name) or not _ANY.search(words):
+    if _STATE.match(name):
         return 0
-    return sum(hint for hint, pattern in _PATTERNS if pattern.search(words))
+    words = _LOOKALIKES.sub("", " ".join(_WORD.findall(name)).lower())
+    found = _searcher().Match(words.replace("update", "modifie").encode())
+    return sum(_HINTS[index] for index in found or ())
+
+
+@cache
+def _searcher() -> re2.Set:
+    """Return what tries every pattern in one pass."""
+    patterns = re2.Set.SearchSet(re2.Options())
+    for words in _WORDS.values():
+        patterns.Add(rf"\b(?:{words})".encode())
+    patterns.Compile()
+    return patterns

@@ -135,6 +135,13 @@ class Layout:
 
     def _walk(self, root: HtmlElement) -> None:
         pieces, owners, boxes, lines = self.pieces, self.owners, self.boxes, self.lines
+
+        def add(text: str | None, owner: Box) -> None:
+            # Most text nodes are the indentation between blocks.
+            if text and (self._open < len(pieces) or not text.isspace()):
+                pieces.append(text)
+                owners.append(owner)
+
         box = block = Box(root, "html", None, 0, 0, 0, None)
         boxes.append(box)
         stack = [(iter(root), box, block)]
@@ -143,26 +150,23 @@ class Layout:
             for element in children:
                 inner = self._enter(element, box) if len(boxes) < _MOST_ELEMENTS else None
                 if inner is not None:
-                    if is_block := inner.tag in BLOCKS:
-                        self._break(block)
+                    is_block = inner.tag in BLOCKS
+                    if is_block and self._open < len(pieces):
+                        self._end_line(block)
                         inner.start, inner.first = len(pieces), len(lines)
                     boxes.append(inner)
-                    if text := element.text:
-                        pieces.append(text)
-                        owners.append(inner)
+                    add(element.text, inner)
                     stack.append((iter(element), inner, inner if is_block else block))
                     break
-                if tail := element.tail:
-                    pieces.append(tail)
-                    owners.append(box)
+                add(element.tail, box)
             else:
                 stack.pop()
-                if box is block:
-                    self._break(block)
-                box.end, box.last = len(pieces), len(lines) + (box is not block)
-                if box.parent and (tail := box.element.tail):
-                    pieces.append(tail)
-                    owners.append(box.parent)
+                if box is block and self._open < len(pieces):
+                    self._end_line(block)
+                box.end = len(pieces)
+                box.last = len(lines) + (self._open < box.end)
+                if box.parent:
+                    add(box.element.tail, box.parent)
 
     def _enter(self, element: HtmlElement, parent: Box) -> Box | None:
         tag = element.tag
@@ -193,11 +197,8 @@ class Layout:
             box.link = box
         return box
 
-    def _break(self, block: Box) -> None:
-        """End the line that is open."""
+    def _end_line(self, block: Box) -> None:
         pieces, start = self.pieces, self._open
-        if start == len(pieces):
-            return
         if not (text := squeeze("".join(pieces[start:]).replace("\xad", ""))):
             self._open = len(pieces)
             return

@@ -48,7 +48,7 @@ def read_authors(context: Context) -> None:
         each for each in found if each[1] is not Method.META or not context.titles.is_site(each[0])
     ]
     for text, method in (people or others)[:1]:
-        context.overrule(SCHEMA.author)
+        context.overrule(context.subject, SCHEMA.author, list(stated))
         for name in split_names(text):
             context.dialect.state(context.subject, SCHEMA.author, name, method)
 

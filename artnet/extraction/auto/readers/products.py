@@ -52,6 +52,7 @@ def is_for_sale(context: Context, outside: Container[int] = ()) -> bool:
 def read_product(context: Context) -> None:
     """Fill in what a product's markup leaves out."""
     draft = context.draft
+    _check_prices(context)
     offers = draft.linked(context.subject, SCHEMA.offers)
     for offer in [each for each in offers if _has_price(context, each)] or _add_price(context):
         if not draft.values(offer, SCHEMA.priceCurrency):
@@ -64,6 +65,27 @@ def read_product(context: Context) -> None:
             context.dialect.state(offer, SCHEMA.availability, text, Method.OPENGRAPH)
     read_sku(context)
     _read_brand(context)
+
+
+def _check_prices(context: Context) -> None:
+    """Remove the stated prices that the page itself shows to be former ones, or other products'."""
+    draft = context.draft
+    offers = draft.linked(context.subject, SCHEMA.offers)
+    stated = [(offer, price) for offer in offers for price in draft.values(offer, SCHEMA.price)]
+    if not stated or not (shown := context.price) or shown.is_doubtful:
+        return
+    struck = {price.amount for price in context.prices if price.is_doubtful}
+    current = {price.amount for price in context.prices if not price.is_doubtful}
+    is_confirmed = Literal(shown.amount, XSD.decimal) in [price for _, price in stated]
+    for offer, price in stated:
+        if not isinstance(price, Literal) or price.datatype is None or price.text in current:
+            continue
+        prices = draft.values(offer, SCHEMA.price)
+        is_former = price.text in struck and float(shown.amount) < float(price.text)
+        # Microdata with a scope left open takes in the prices of the products below.
+        is_stray = is_confirmed and len(prices) > 1
+        if is_stray or (is_former and (is_confirmed or shown.score(context.top) > 2)):
+            context.overrule(offer, SCHEMA.price, [price])
 
 
 def _read_brand(context: Context) -> None:

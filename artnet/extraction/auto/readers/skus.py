@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from artnet.extraction.auto.context import Context
 from artnet.extraction.auto.evidence import hints as h
+from artnet.extraction.auto.evidence.labels import meaning_of
 from artnet.extraction.auto.methods import Method
 from artnet.extraction.auto.wording import key
 from artnet.rdf.terms import Literal
@@ -13,7 +14,7 @@ from artnet.rdf.vocabulary import SCHEMA
 
 _CODE = re.compile(r"[#\s]*([A-Za-z0-9](?:[\w./-]{1,38}\w))(?![\w%])")
 _SCRIPT_SKU = re.compile(r"""[sS][kK][uU]["']?\s*:\s*["']?([\w./-]{3,40})["',]""")
-_NUMBER = re.compile(r"(?<![^\W_])[A-Z]{0,2}\d{5,}|\d{6,}")
+_NUMBER = re.compile(r"(?<![^\W_])(?:[A-Z]{0,2}\d{5,}|(?=[A-Z]*\d)[A-Z\d]{8,}(?![^\W_]))|\d{6,}")
 _METAS = ("product:retailer_item_id", "product:sku", "og:sku", "sku")
 
 
@@ -24,6 +25,7 @@ def read_sku(context: Context) -> None:
     of_offers = {v: m for offer in offers for v, m in draft.values(offer, SCHEMA.sku).items()}
     if not context.own(SCHEMA.sku) and len(of_offers) == 1:
         draft.put(subject, SCHEMA.sku, of_offers)
+    _tidy(context)
     stated, printed = draft.text(subject, SCHEMA.sku), _labelled_sku(context)
     if stated and printed and key(printed) not in key(stated) and not _is_shown(context, stated):
         # The code that customers order by is the SKU. One that they never see is a database key.
@@ -35,6 +37,14 @@ def read_sku(context: Context) -> None:
             if code := _code(text):
                 context.fill(SCHEMA.sku, code, method)
                 return
+
+
+def _tidy(context: Context) -> None:
+    """Leave one SKU, without its label. Microdata takes in the label, and other products' SKUs."""
+    for value, method in list(context.draft.take(context.subject, SCHEMA.sku).items())[:1]:
+        if isinstance(value, Literal):
+            label, _, code = value.text.partition(":")
+            context.fill(SCHEMA.sku, code if meaning_of(label) and code else value.text, method)
 
 
 def _is_shown(context: Context, sku: str) -> bool:
@@ -64,7 +74,9 @@ def _unlabelled(context: Context) -> Iterator[tuple[str, Method]]:
     repeats = [layout.page.title, context.script.text("id", "productid")]
     repeats += [line.text for line in layout.lines]
     repeats += [box.element.get("value", "") for box in layout.controls]
-    for number in reversed(_NUMBER.findall(urlsplit(layout.page.url).path)):
+    address = urlsplit(layout.page.url)
+    keys = re.findall(r"(?i)(?:^|&)(?:product|item|p|sku)?_?(?:id|no)=([^&]+)", address.query)
+    for number in reversed(_NUMBER.findall(" ".join([address.path, *keys]))):
         if re.search(rf"(?<!\d){number}(?!\d)", "\n".join(repeats)):
             yield number, Method.URL
 
