@@ -19,7 +19,7 @@ _TEXTS = (SCHEMA.articleBody, ARTNET.mainText)
 _NOT_FACTS = frozenset({*_TEXTS, ARTNET.outline, SCHEMA.position})
 _LISTS = ("recipeIngredient", "recipeInstructions", "step", "track", "itemListElement")
 _DEEPEST = 3
-_SPECIAL = re.compile(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+_SPECIAL = re.compile(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<= )#(?=#*$)")
 _OPENS_BLOCK = re.compile(r"^(\s*\d{1,9}(?=[.)](?:\s|$))|\s*(?=[-+=#>]))")
 _MARKS = {"ul": "- ", "ol": "1. ", "blockquote": "> "}
 

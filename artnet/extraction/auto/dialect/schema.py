@@ -53,7 +53,8 @@ def present_term(iri: Iri) -> Iri:
 
 def enumeration_member(name: str, text: str) -> Iri | None:
     """Return the member of a property's enumerations that a text or an IRI spells."""
-    return _members(name).get(re.sub(r"[\W_]+", "", text.rstrip("/").rpartition("/")[2]).lower())
+    spelt = re.split("[/:]", text.rstrip("/"))[-1]
+    return _members(name).get(re.sub(r"[\W_]+", "", spelt).lower())
 
 
 def is_enumerated(name: str) -> bool:

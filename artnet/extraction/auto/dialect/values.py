@@ -74,6 +74,7 @@ def shape_of(name: str) -> Shape:
         (expected & _MEASURES, Shape.QUANTITY),
         ("Boolean" in expected, Shape.BOOLEAN),
         (is_enumerated(name), Shape.MEMBER),
+        (name == "location", Shape.THING),
         ("Text" in expected, Shape.TEXT),
         ("URL" in expected, Shape.LINK),
     )
@@ -150,7 +151,7 @@ class Dialect:
             is_number = re.fullmatch(r"(?:0|[1-9]\d{0,6})(?:[.,]\d?[1-9])?", text)
             shape = shape if is_number else Shape.TEXT
         match shape:
-            case Shape.CODE if name == "inLanguage" and len(text) > 5:
+            case Shape.CODE if name == "inLanguage" and len(text) > 3 and text.isalpha():
                 return Literal(_language_tags(language).get(text.lower(), text))
             case Shape.CODE:
                 return Literal(_currency(text) if name.lower().endswith("currency") else text)
@@ -241,7 +242,7 @@ class Dialect:
         """Return a node for a text that stands where a thing is expected."""
         if re.fullmatch(r"https?://\S+", text) and (url := self._page.resolve(text)):
             return Iri(url)
-        expected = ranges(name) - {"Demand", "Thing"}
+        expected = {"Place"} if "Place" in ranges(name) else ranges(name) - {"Demand", "Thing"}
         kind = next(iter(expected)) if len(expected) == 1 else None
         node = self._draft.new_node(kind, method)
         if not (kind in _BARE_VALUE and self.state(node, SCHEMA[_BARE_VALUE[kind]], text, method)):

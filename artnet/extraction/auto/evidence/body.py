@@ -1,10 +1,12 @@
 """The main text of a page: the element that holds most prose and least else, and then its lines."""
 
 import re
+from collections import defaultdict
 from itertools import accumulate
 
 from artnet.extraction.auto.evidence import hints as h
 from artnet.extraction.auto.evidence.layout import HEADINGS, Box, Layout, Line
+from artnet.web.urls import split_origin
 
 _NOT_TEXT = h.NOT_MAIN & ~h.FORMER | h.INFOBOX
 _SENTENCE_END = re.compile(r"[.!?…。！？:।؟][\"”“’'»«)\]]*$")
@@ -66,8 +68,10 @@ def _weight(line: Line) -> float:
 def _container(layout: Layout, heading: Box | None) -> Box:
     lines = layout.lines
     weights = [_weight(line) for line in lines]
+    for box in _excerpts(layout):
+        weights[box.first : box.last] = [min(w, 10) for w in weights[box.first : box.last]]
     if heading is not None:
-        # Text before the title, or after the next page-wide title, is of another item.
+        # Text before the title is of another item.
         for index in range(heading.first):
             weights[index] = min(weights[index], weights[index] * 0.3)
     sums = [0.0, *accumulate(weights)]
@@ -92,6 +96,21 @@ def _container(layout: Layout, heading: Box | None) -> Box:
             if score(box) >= (0.65 if is_named else 0.85) * score(best):
                 chosen = box
     return chosen
+
+
+def _excerpts(layout: Layout) -> list[Box]:
+    """Return the runs of small elements that each open with a link to another page of the site."""
+    origin = split_origin(layout.page.url)[0]
+    runs: dict[Box | None, list[Box]] = defaultdict(list)
+    for box in layout.boxes:
+        if 2 <= box.last - box.first <= 8 and box.tag in ("li", "div", "article"):
+            lines = layout.lines[box.first : box.last]
+            title = next((line for line in lines[:3] if line.linked > 0.9), None)
+            if title and sum(line.size > _PROSE and line.linked < 0.5 for line in lines) == 1:
+                hrefs = (x.element.get("href", "") for x in layout.links(title.start, title.end))
+                if any(href.startswith(("/", origin)) for href in hrefs):
+                    runs[box.parent].append(box)
+    return [box for run in runs.values() if len(run) >= 3 for box in run]
 
 
 def _teasers(layout: Layout, root: Box) -> set[int]:

@@ -96,7 +96,7 @@ def _documents(page: Page) -> Iterator[Any]:
     streamed = []
     for script in page.tree.iter("script"):
         text, kind = script.text or "", script.get("type", "")
-        if not 40 < len(text) < _LARGEST or "ld+json" in kind:
+        if not 20 < len(text) < _LARGEST or "ld+json" in kind:
             continue
         with suppress(ValueError, RecursionError):
             if "json" in kind or script.get("id") == "__NEXT_DATA__":

@@ -49,6 +49,8 @@ _SIGNATURES = (
 _DATES = frozenset({"birthDate", "deathDate", "startDate", "datePublished", "_date"})
 _SERIES = re.compile(r"(?i)episod|seasons|staffeln|saisons|temporadas")
 _LISTED_TEXTS = frozenset({"genre", "jobTitle", "inLanguage"})
+_FIRMS = frozenset({"publisher", "brand", "hiringOrganization", "organizer"})
+"""Their names may hold commas and ampersands, so a line is one value."""
 _SEPARATOR = re.compile(r"\s*(?:,(?! [JS]r\b)|[;|•·/]| and | & | und | et )\s*")
 _REMARK = re.compile(r"\s*(?:\([^()]*\)?|\[[^\]]*\])")
 _MORE = re.compile(
@@ -123,11 +125,20 @@ def _state(context: Context, predicate: Iri, name: str, value: Labelled) -> None
             context.dialect.state(subject, predicate, number, Method.LABEL)
     elif shape is Shape.DATE:
         context.fill(predicate, _first_date(lines, context.language) or lines[0], Method.LABEL)
+    elif name in _FIRMS:
+        for line in lines[:5]:
+            context.dialect.state(subject, predicate, _firm(line), Method.LABEL)
     elif (shape is Shape.THING and "Place" not in ranges(name)) or name in _LISTED_TEXTS:
         for text, _ in islice(_members(context, value), _MOST_VALUES):
             context.dialect.state(subject, predicate, text, Method.LABEL)
     elif len(lines[0]) < 120:
         context.fill(predicate, _REMARK.sub("", lines[0]).strip("'\""), Method.LABEL)
+
+
+def _firm(text: str) -> str:
+    """Return a name without the edition or the year that a catalogue adds to it."""
+    name = re.sub(r";.*|(?:,| \()[^(),]*\b(?:19|20)\d\d\)?$", "", text)
+    return name if len(name) < 80 else ""
 
 
 def _link_people(context: Context, predicate: Iri, value: Labelled) -> None:
