@@ -167,7 +167,16 @@ def _body(text: str, outline: str) -> str:
             code = "\n".join(printable(line) for _, line in run)
             fence = "`" * max([3, *(len(each) + 1 for each in re.findall("`+", code))])
             blocks.append(f"{fence}\n{code}\n{fence}")
+        elif role == "tr":
+            blocks.append(_table([line.split("\t") for _, line in run]))
         else:
             marked = [mark + _escaped(line) for _, line in run if line.strip()]
             blocks.append(("\n" if role in ("ul", "ol") else "\n\n").join(marked))
     return "\n\n".join(filter(None, blocks))
+
+
+def _table(rows: list[list[str]]) -> str:
+    width = max(map(len, rows))
+    cells = [[*map(_escaped, row), *[""] * (width - len(row))] for row in rows]
+    cells.insert(1, ["---"] * width)
+    return "\n".join(f"| {' | '.join(row)} |" for row in cells)

@@ -21,14 +21,14 @@ def store(tmp_path):
 
 
 def test_the_outline_gives_headings_lists_and_code(store):
-    body = "Intro\nPart\nOne\nTwo\nx = ```\nSaid"
-    outline = "h1:2 ul:3-4 pre:5 blockquote:6 h2:90"
+    body = "Intro\nPart\nOne\nTwo\nx = ```\nSaid\nA\tB\n\t1|2"
+    outline = "h1:2 ul:3-4 pre:5 blockquote:6 tr:7-8 h2:90"
     put(
         store, URL, {"schema:headline": "Hi", "schema:articleBody": body, "artnet:outline": outline}
     )
     assert "".join(markdown(documents(store))) == (
         f"# Hi\n\n- page: <{URL}>\n\nIntro\n\n## Part\n\n- One\n- Two\n\n"
-        "````\nx = ```\n````\n\n> Said\n"
+        "````\nx = ```\n````\n\n> Said\n\n| A | B |\n| --- | --- |\n|  | 1\\|2 |\n"
     )
 
 

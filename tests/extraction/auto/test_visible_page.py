@@ -34,6 +34,13 @@ def test_an_article(read, story):
     assert page.methods("author") == page.methods("articleBody") == {"guessed:layout"}
 
 
+def test_code_keeps_its_lines_and_a_table_its_rows(read, story):
+    extras = "<pre>if a:\n    <b>b</b>()\n</pre><table><tr><th>A<th>B<tr><td><td>2</table>"
+    page = read(f"<h1>Bridge</h1>{paragraphs(story[:3])}{extras}{paragraphs(story[3:])}")
+    assert page.texts("articleBody")[0].split("\n")[3:7] == ["if a:", "    b()", "A\tB", "\t2"]
+    assert page.texts("artnet:outline") == ["pre:4-5 tr:6-7"]
+
+
 def test_an_article_takes_no_credits_from_elsewhere(read, story):
     page = read(
         f"""<h1>Bridge closed</h1><div>{paragraphs(story)}</div>

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from artnet.drops import Drop
 from artnet.extraction.auto.dialect.schema import local, present_term
+from artnet.extraction.auto.dialect.sequences import append
 from artnet.extraction.auto.draft import Draft
 from artnet.extraction.auto.methods import Method
 from artnet.extraction.auto.wording import key, likeness, plain_text
@@ -38,7 +39,8 @@ def read_markup(page: Page, subject: Iri, syntaxes: Collection[str], drops: list
         term = present_term(value) if isinstance(value, Iri) else value
         if predicate == RDF.type and isinstance(term, Iri) and local(term).islower():
             term = SCHEMA[local(term).capitalize()]  # Both "recipe" and "Recipe" are terms.
-        draft.add(node, present_term(predicate), term, origin)
+        if term != RDF.nil or predicate == RDF.rest:  # An empty list says nothing.
+            append(draft, node, present_term(predicate), term, origin)
     if "citations" in syntaxes:
         for node, predicate, value, _ in read_citations(page, subject, facts, drops):
             draft.add(node, predicate, value, Method.CITATIONS)

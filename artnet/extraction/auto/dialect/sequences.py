@@ -24,14 +24,23 @@ class _Member(NamedTuple):
     section: Node | None = None
 
 
+def append(draft: Draft, node: Node, predicate: Iri, value: Term, method: Method) -> None:
+    """Add a value. A step that comes twice, which RDF would take for one, gets a node."""
+    is_repeated = isinstance(value, Literal) and value in draft.values(node, predicate)
+    if is_repeated and predicate in (*_STEPS, SCHEMA.track):
+        text, value = value, draft.new_node(None, method)
+        draft.add(value, SCHEMA.name, text, method)
+    draft.add(node, predicate, value, method)
+
+
 def unroll_lists(draft: Draft) -> None:
-    """Replace each ``rdf:List`` among schema.org values by its members, in order."""
-    for properties in draft.nodes.values():
-        for predicate, values in properties.items():
-            if predicate not in (RDF.first, RDF.rest) and any(
-                value == RDF.nil or draft.values(value, RDF.first) for value in values
-            ):
-                properties[predicate] = dict(_unrolled(draft, values))
+    """Replace each ``rdf:List`` by its members, in order."""
+    heads = {node for node, properties in draft.nodes.items() if RDF.first in properties}
+    for node, properties in list(draft.nodes.items()) if heads else ():
+        for predicate, values in list(properties.items()):
+            if node not in heads and not heads.isdisjoint(values):
+                for value, method in list(_unrolled(draft, draft.take(node, predicate))):
+                    append(draft, node, predicate, value, method)
 
 
 def number_members(draft: Draft) -> None:

@@ -20,7 +20,8 @@ _WORDS = (
 _UNIT = rf"(?:{_SIGNS}|(?<![^\W\d])(?:{_WORDS})(?![^\W\d]))"
 _AMOUNT = r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d\d?)?(?!\d)|\d+(?:[.,]\d+)*"
 _MONEY = re.compile(
-    rf"{_UNIT} ?(?:{_AMOUNT})|(?:{_AMOUNT})(?:[.,][-–])?(?! {_UNIT}\d) ?(?:{_UNIT}|[円元원])|\d+,[-–]"
+    rf"{_UNIT} ?(?:{_AMOUNT})"
+    rf"|(?:{_AMOUNT})(?:[.,][-–])?(?! {_UNIT}\d) ?(?:{_UNIT}|[円元원])|\d+,[-–]"
 )
 _BARE = re.compile(rf"\D{{0,20}}?({_AMOUNT})\D{{0,12}}")
 _NOT_THE_PRICE = re.compile(

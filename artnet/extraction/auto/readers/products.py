@@ -45,7 +45,7 @@ def is_for_sale(context: Context, outside: Container[int] = ()) -> bool:
     texts += [line.text for line in layout.lines[top : near.stop] if line.size < 40]
     buttons = sum(bool(_BUY.search(text)) for text in texts)
     named = sum(box.hints & h.CART > 0 for box in (*controls, *layout.boxes) if box.first in near)
-    stands_alone = price.line.size < 30 and price.score(top) > 0.5
+    stands_alone = len(price.line.text.split()) < 5 and price.score(top) > 0.5
     signs = bool(buttons or named) + ("sku" in context.labelled) + stands_alone
     return signs >= 2 or (bool(signs) and sum(line.size for line in context.body) < 1500)
 
