@@ -184,6 +184,12 @@ def test_an_author_is_one_entity_on_one_site(read):
     assert first.terms("author/name") == second.terms("author/name")
 
 
+def test_a_publisher_has_its_logo_once(read):
+    data = article(publisher={"name": "Daily", "logo": {"@type": "ImageObject", "url": "/l.png"}})
+    first, second = (read(data=data, url=f"https://site.example/{n}") for n in (1, 2))
+    assert first.terms("publisher/logo") == second.terms("publisher/logo") != []
+
+
 def test_reviewers_of_one_name_stay_apart(read):
     reviews = [{"@type": "Review", "author": "John", "reviewBody": text} for text in "ab"]
     assert len(set(read(data=product(review=reviews)).terms("review/author"))) == 2

@@ -9,7 +9,7 @@ from artnet.extraction.auto.dialect.schema import local, ranges
 from artnet.extraction.auto.draft import Draft, Values
 from artnet.extraction.auto.evidence.layout import Layout
 from artnet.extraction.auto.methods import Method
-from artnet.rdf.terms import Blank, Iri, Literal, Node, Term
+from artnet.rdf.terms import Blank, Iri, Literal, Node, Term, blank
 from artnet.rdf.vocabulary import RDF, SCHEMA
 
 _AGENTS = frozenset({"Person", "Organization", "Brand"})
@@ -52,11 +52,25 @@ def share_agents(draft: Draft, url: str) -> None:
                 own = urlsplit(pages[0])
                 if own.netloc == host and own[2:4] != ("/", "") and pages[0] != draft.subject:
                     names.setdefault(agent, pages[0])
+    for agent, iri in list(names.items()):
+        names |= _parts(draft, agent, iri)
     former = {new: old for old, new in names.items() if isinstance(old, Iri)}
     draft.rename(names)
     for new, old in former.items():
         same = draft.take(new, SCHEMA.sameAs)
         draft.put(new, SCHEMA.sameAs, {old if v == new else v: m for v, m in same.items()})
+
+
+def _parts(draft: Draft, agent: Node, iri: Node) -> dict[Node, Node]:
+    """Name a logo or an address by its content, so that an agent does not get one a page."""
+    parts: dict[Node, Node] = {}
+    for predicate in draft.properties(agent):
+        for part in draft.linked(agent, predicate):
+            said = [(p, v) for p, values in draft.properties(part).items() for v in values]
+            is_leaf = isinstance(part, Blank) and not any(isinstance(v, Blank) for _, v in said)
+            if is_leaf and not draft.classes(part) & _AGENTS:
+                parts[part] = blank(iri, " ".join(sorted(map(ascii, said))))
+    return parts
 
 
 def _mentions(draft: Draft) -> list[tuple[Node, Iri, Values]]:

@@ -135,7 +135,8 @@ def _steps(draft: Draft, members: list[_Member]) -> Iterator[tuple[Node, Method]
             draft.put(step, RDF.type, {SCHEMA.HowToStep: method})
             text = texts[0]._replace(text=_NUMBERING.sub("", line))
             draft.put(step, SCHEMA.text, {text: method})
-            if key(line).startswith(key(draft.text(step, SCHEMA.name))):
+            name = _NUMBERING.sub("", draft.text(step, SCHEMA.name) + " ")
+            if key(line).startswith(key(name)) or key(name).isdigit():
                 draft.take(step, SCHEMA.name)
             if section is not None:
                 draft.add(step, SCHEMA.isPartOf, section, method)
