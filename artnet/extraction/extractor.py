@@ -27,7 +27,7 @@ from artnet.extraction.tags import read_tags, tag_facts
 from artnet.extraction.unaided import add_unaided
 from artnet.extraction.version import EXTRACTION_VERSION
 from artnet.network.model import Host, Kind, Network
-from artnet.network.router import Route, Router
+from artnet.network.router import SEED, Route, Router
 from artnet.rdf.terms import Fact, Iri, Literal
 from artnet.rdf.vocabulary import ARTNET, RDF, XSD
 from artnet.web.documents import Document
@@ -75,6 +75,8 @@ class Extractor:
             from artnet.extraction.auto import VERSION
 
             rules += f".auto{VERSION}"
+        if kind is SEED and host.render:  # A seed has no kind of its own to say so.
+            rules += f".{digest(repr(replace(host.render, timeout=0)))}"
         return f"{rules}@{EXTRACTION_VERSION}"
 
     def read_whole(

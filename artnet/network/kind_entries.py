@@ -1,5 +1,7 @@
 """The kinds of page in a network file: sources, entities and parts, and their patterns."""
 
+from dataclasses import replace
+
 from artnet.network import scalars
 from artnet.network.access_entries import RENDERING
 from artnet.network.document import Entry, MistakeError
@@ -38,8 +40,7 @@ def _syntaxes(entry: Entry) -> tuple[str, ...]:
 
 def _source(entry: Entry, values: Values) -> Kind:
     defaults = {"patterns": (), "revisit": SOURCE_REVISIT, "auto": entry.scope.get("auto", False)}
-    values.setdefault("render", entry.scope.get("render"))
-    return Kind("source", "source", **defaults | values)
+    return _with_hosts_render(Kind("source", "source", **defaults | values), entry, values)
 
 
 def _read_entity(entry: Entry) -> Kind:
@@ -54,19 +55,26 @@ def _entity(entry: Entry, values: Values) -> Kind:
         "revisit": ENTITY_REVISIT,
         "embedded": entry.scope.get("embedded", SYNTAXES),
         "auto": entry.scope.get("auto", False),
-        "render": entry.scope.get("render"),
     }
     if values.get("next") and f"{entry.key}.next" in (p.name for p in values.get("parts", ())):
         values.entries["parts"].complain(
             "rename the part 'next': the following pages are so named."
         )
-    return Kind(entry.key, "entity", **defaults | values)
+    return _with_hosts_render(Kind(entry.key, "entity", **defaults | values), entry, values)
 
 
 def _part(entry: Entry, values: Values) -> Kind:
     defaults = {"patterns": (), "revisit": entry.scope.get("revisit", ENTITY_REVISIT)}
-    values.setdefault("render", entry.scope.get("render"))
-    return Kind(f"{entry.scope['entity']}.{entry.key}", "part", **defaults | values)
+    return _with_hosts_render(
+        Kind(f"{entry.scope['entity']}.{entry.key}", "part", **defaults | values), entry, values
+    )
+
+
+def _with_hosts_render(kind: Kind, entry: Entry, values: Values) -> Kind:
+    """A browser would only wrap an API's data in HTML, so such a kind does not inherit it."""
+    if "render" in values or kind.reads_json or kind.post:
+        return kind
+    return replace(kind, render=entry.scope.get("render"))
 
 
 def _patterns(entry: Entry) -> tuple[Pattern, ...]:

@@ -303,3 +303,10 @@ def test_html_is_read_whatever_its_label_and_data_is_no_page_without_rules():
         refuse_type("application/json", reading.kind)
     with pytest.raises(OutageError):
         read('{"error": "busy"}', host, "/film/1", "text/html")
+
+
+def test_a_kind_that_reads_only_data_asks_for_json_and_is_not_rendered_with_its_host():
+    data = listing(JSON, ROWS, host="render: true,").kind
+    markup = listing("<p>a", "each: p, id: {xpath: .}", host="render: true,").kind
+    assert (data.render, markup.accept) == (None, None)
+    assert markup.render and data.accept.startswith("application/json")
