@@ -199,6 +199,8 @@ class Dispatcher:
         """
         slot = task.slot
         self.tasks.move(task, Stage.PROCESSING)
+        if task.lease:
+            self.recorder.before_reading(task.lease)
         if slot.delay and slot.concurrency == 1:
             self.back_off(slot, slot.delay, "robots.txt asks for that delay")
         elif slot.delay:
