@@ -11,7 +11,8 @@ from artnet.errors import InputError, nearest
 from artnet.export.dumps import export
 from artnet.export.formats import FORMATS, format_for
 from artnet.files import replacing
-from artnet.graph.dataset import Dataset, prefixes
+from artnet.graph.dataset import prefixes
+from artnet.graph.merging import open_dataset
 from artnet.rdf.rdflib_terms import to_rdflib, to_rdflib_triple
 
 if TYPE_CHECKING:
@@ -25,18 +26,22 @@ class Store:
         self._store = opened
 
     def triples(
-        self, *, inferred: bool = False
+        self, *, inferred: bool = False, merged: bool = False, guessed: bool = True
     ) -> Iterator[tuple[Identifier, Identifier, Identifier]]:
         """Yield what ``artnet export`` writes, as rdflib terms, in level memory."""
-        return map(to_rdflib_triple, Dataset(self._store).triples(inferred=inferred))
+        dataset = open_dataset(self._store, merged=merged, guessed=guessed)
+        return map(to_rdflib_triple, dataset.triples(inferred=inferred))
 
-    def query(self, sparql: str, *, inferred: bool = True) -> list[dict[str, Identifier | None]]:
+    def query(
+        self, sparql: str, *, inferred: bool = True, merged: bool = False, guessed: bool = True
+    ) -> list[dict[str, Identifier | None]]:
         """Return the rows that ``artnet query`` prints, as rdflib terms by column."""
         from artnet.graph.sparql.index import Index
         from artnet.graph.sparql.query import Query, run_query
 
         query, declared = Query(sparql, "query", inferred=inferred), prefixes(self._store)
-        answer = Index(self._store).use(lambda snapshot: run_query(snapshot, query, declared))
+        index = Index(self._store, merged=merged, guessed=guessed)
+        answer = index.use(lambda snapshot: run_query(snapshot, query, declared))
         columns, rows = answer.table()
         return [
             {
@@ -56,14 +61,29 @@ class Store:
         return [{"url": hit.url, "title": hit.title, "score": hit.score} for hit in hits]
 
     def export(
-        self, path: str | Path, *, format: str | None = None, inferred: bool = False
+        self,
+        path: str | Path,
+        *,
+        format: str | None = None,
+        inferred: bool = False,
+        merged: bool = False,
+        guessed: bool = True,
+        skolemise: bool = False,
     ) -> None:
         """Write a file as ``artnet export`` does. Unless given, its ending names the format."""
         if format is not None and format not in FORMATS:
             raise InputError(f"There is no format '{format}'. {nearest(format, FORMATS)}")
         form = format or format_for(path)
         with replacing(path) as file:
-            export(self._store, file, form, inferred=inferred)
+            export(
+                self._store,
+                file,
+                form,
+                inferred=inferred,
+                merged=merged,
+                guessed=guessed,
+                skolemise=skolemise,
+            )
 
     def close(self) -> None:
         self._store.close()

@@ -2,13 +2,17 @@
 
 import codecs
 import os
+import re
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from artnet.errors import ArtNetError, InputError
 
+_DRAFT = ".artnet.part"
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -60,15 +64,19 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             return
         target = target.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        _remove_abandoned(target)
+        draft = target.with_name(f".{target.name}.{os.getpid()}{_DRAFT}")
         try:
             with draft.open("wb") as file:
+                _try_lock(file)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                if sys.platform == "win32":  # It cannot rename an open file.
+                    file.close()
+                draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except BrokenPipeError:
@@ -77,3 +85,29 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
         raise ArtNetError(
             f"{path}: cannot be written: {error.strerror or error}. Any earlier file is unharmed."
         ) from error
+
+
+def _remove_abandoned(target: Path) -> None:
+    """Remove the drafts that killed processes have left beside a file."""
+    earlier = re.compile(rf"\.{re.escape(target.name)}\.\d+\.part")
+    for draft in target.parent.glob(".*.part"):
+        if draft.name.endswith(_DRAFT) or earlier.fullmatch(draft.name):
+            with suppress(OSError):
+                with draft.open("r+b") as file:
+                    # An empty one may be so new that its writer has not locked it yet.
+                    young = not (facts := draft.stat()).st_size and time.time() - facts.st_mtime < 2
+                    abandoned = not young and _try_lock(file)
+                if abandoned:
+                    draft.unlink()
+
+
+def _try_lock(file: BinaryIO) -> bool:
+    """The system drops a lock when its process ends. Windows needs none: it keeps an open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            return False
+    return True

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from artnet.cli import options
-from artnet.cli.tables import print_json, print_rows
+from artnet.cli.export import merged_option
+from artnet.cli.tables import print_json, print_note, print_rows
 from artnet.errors import ArtNetError
 from artnet.rdf.vocabulary import shorten
 from artnet.text import printable
@@ -26,6 +27,7 @@ _COLUMNS = ("subject", "predicate", "object", "sources", "reasons")
 @click.argument("words", metavar="NAME-OR-IRI", nargs=-1, required=True)
 @options.store
 @options.table_format
+@merged_option
 @click.option(
     "--limit",
     metavar="N",
@@ -34,7 +36,7 @@ _COLUMNS = ("subject", "predicate", "object", "sources", "reasons")
     show_default=True,
     help="The most statements to show in each direction.",
 )
-def command(words: tuple[str, ...], location: str, form: str, limit: int) -> None:
+def command(words: tuple[str, ...], location: str, form: str, merged: bool, limit: int) -> None:
     """Show an entity's types and statements, and who said each.
 
     A name is matched without regard to case and accents.
@@ -44,17 +46,19 @@ def command(words: tuple[str, ...], location: str, form: str, limit: int) -> Non
       artnet describe https://films.example/film/7
     """
     from artnet.graph.dataset import prefixes
-    from artnet.graph.descriptions import describe
+    from artnet.graph.descriptions import describe, merged_into
     from artnet.graph.sparql.index import Index
     from artnet.store import open_store
 
     def read(snapshot: "Snapshot") -> list["Description"]:
         terms = _look_up(store, snapshot, " ".join(words), declared)
+        if merged:
+            terms = list(dict.fromkeys(merged_into(snapshot, term) for term in terms))
         return [describe(store, snapshot, term, limit=limit) for term in terms]
 
     with open_store(location) as store:
         declared = prefixes(store)
-        found = Index(store, _tell).use(read)
+        found = Index(store, print_note, merged=merged).use(read)
     if form == "json":
         print_json(list(map(_as_json, found)))
     elif form == "csv":
@@ -66,17 +70,13 @@ def command(words: tuple[str, ...], location: str, form: str, limit: int) -> Non
         click.echo(printable("\n\n".join("\n".join(_Text(d, declared).lines()) for d in found)))
 
 
-def _tell(note: str) -> None:
-    click.echo(printable(note), err=True)
-
-
 def _look_up(
     store: "Store", snapshot: "Snapshot", name: str, declared: Mapping[str, str]
 ) -> list[str]:
-    from artnet.graph.descriptions import find
+    from artnet.graph.descriptions import find_all
 
-    if term := find(store, snapshot, name.strip(), declared):
-        return [term]
+    if terms := find_all(store, snapshot, name.strip(), declared):
+        return terms
     catalogue = snapshot.catalogue
     exact = catalogue.named(name, _LISTED)
     terms = exact or catalogue.named(name, _LISTED, partly=True)
@@ -89,7 +89,9 @@ def _look_up(
     if not exact and len(terms) > _MOST:
         raise ArtNetError("\n".join([f"Nothing is named '{name}'. These names hold it:", *listed]))
     if len(terms) > _MOST:
-        _tell("\n".join([f"The first {_MOST} are shown. Others of that name:", *listed[_MOST:]]))
+        print_note(
+            "\n".join([f"The first {_MOST} are shown. Others of that name:", *listed[_MOST:]])
+        )
     return terms[:_MOST]
 
 

@@ -6,8 +6,24 @@ from pathlib import Path
 import click
 
 from artnet.cli import options
+from artnet.cli.tables import print_note
 from artnet.errors import InputError
-from artnet.export.formats import FORMATS, SHEETS, format_for
+from artnet.export.formats import DOCUMENTS, FORMATS, SHEETS, format_for
+
+# The commands that read the graph share these.
+inferred_option = click.option(
+    "--inferred", is_flag=True, help="Add what follows from the ontologies and WordNet."
+)
+merged_option = click.option(
+    "--merged", is_flag=True, help="Show each group of joined entities as one entity."
+)
+guessed_option = click.option(
+    "--no-guessed",
+    "guessed",
+    flag_value=False,
+    default=True,
+    help="Leave out the statements that automatic reading guessed.",
+)
 
 
 @click.command()
@@ -19,7 +35,16 @@ from artnet.export.formats import FORMATS, SHEETS, format_for
     type=click.Choice(FORMATS),
     help="Unless given, the file's ending decides, and standard output gets nt.",
 )
-@click.option("--inferred", is_flag=True, help="Add what follows from the ontologies and WordNet.")
+@inferred_option
+@merged_option
+@guessed_option
+@click.option(
+    "--skolemise",
+    "--skolemize",
+    "skolemise",
+    is_flag=True,
+    help="Give blank nodes lasting IRIs, so that patches apply in other programs.",
+)
 @click.option("--fetch-times", is_flag=True, help="Add when each page was last fetched.")
 @click.option(
     "--changes-since",
@@ -38,21 +63,27 @@ def command(
     output: Path | None,
     form: str | None,
     inferred: bool,
+    merged: bool,
+    guessed: bool,
+    skolemise: bool,
     fetch_times: bool,
     since: str | None,
     table: str | None,
 ) -> None:
-    """Write the graph as RDF or as a spreadsheet.
+    """Write the graph as RDF, a spreadsheet or Markdown.
 
     The dump is sorted and has no duplicates, so the same pages give the same bytes.
 
     \b
       artnet export -o films.nt
       artnet export --inferred --format ttl
+      artnet export --merged -o films.xlsx
+      artnet export -o pages.md
       artnet export --changes-since 7d -o week.rdfp
     """
     from artnet.export.dumps import export
-    from artnet.export.patches import parse_moment, write_changes
+    from artnet.export.patches import Changes, parse_moment, write_patch
+    from artnet.graph.merging import open_dataset
     from artnet.store import open_store
 
     patch = since is not None
@@ -61,7 +92,7 @@ def command(
     start = None if since is None else parse_moment(since)
     with open_store(location) as store:
         options.check_output(output, location)
-        at = store.graph.revision()
+        dataset = open_dataset(store, merged=merged, guessed=guessed)
         with options.writing(output) as file:
             if start is None:
                 notes = export(
@@ -70,18 +101,19 @@ def command(
                     form,
                     inferred=inferred,
                     fetch_times=fetch_times,
+                    merged=merged,
+                    guessed=guessed,
+                    skolemise=skolemise,
                     table=table,
-                    at=at,
+                    at=dataset.revision,
                 )
             else:
-                added, removed = write_changes(
-                    store, file, start, at, quads=form == "nq", inferred=inferred
-                )
-                notes = [f"{added:,} added, {removed:,} removed."]
-    if form not in SHEETS:
-        notes.append(f"For what changes after this export, use --changes-since {at}")
+                changes = Changes(dataset, start, quads=form == "nq", inferred=inferred)
+                notes = write_patch(changes, file, skolemise=skolemise) + dataset.warnings()
+    if form not in SHEETS + DOCUMENTS:
+        notes.append(f"For what changes after this export, use --changes-since {dataset.revision}")
     for note in notes:
-        click.echo(note, err=True)
+        print_note(note)
 
 
 def _check(

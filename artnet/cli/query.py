@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from artnet.cli import options
-from artnet.cli.tables import print_rows
+from artnet.cli.export import guessed_option, merged_option
+from artnet.cli.tables import print_note, print_rows
 from artnet.errors import InputError, nearest
 from artnet.files import read_text
 from artnet.rdf.terms import Blank, Literal, Term
@@ -43,13 +44,23 @@ _LOOKS_LIKE_SPARQL = re.compile(r"[{<\n]|^\s*(SELECT|ASK|CONSTRUCT|DESCRIBE|CLEA
     help="How to print the result. The last three are for CONSTRUCT and DESCRIBE.",
 )
 @click.option("--asserted", is_flag=True, help="Leave out what is only inferred.")
+@merged_option
+@guessed_option
 @click.option(
     "--timeout",
     metavar="SECONDS",
     type=click.FloatRange(0, 1e6, min_open=True),
     help="Stop a query that takes longer.",
 )
-def command(source: str, location: str, form: str, asserted: bool, timeout: float | None) -> None:
+def command(
+    source: str,
+    location: str,
+    form: str,
+    asserted: bool,
+    merged: bool,
+    guessed: bool,
+    timeout: float | None,
+) -> None:
     """Ask the graph a question in SPARQL.
 
     Give the query itself, its file, - for standard input, or the name of an example such as
@@ -67,7 +78,7 @@ def command(source: str, location: str, form: str, asserted: bool, timeout: floa
     query = Query(*_read(source), inferred=not asserted, seconds=timeout)
     with open_store(location) as store:
         declared = prefixes(store)
-        index = Index(store, lambda note: click.echo(note, err=True))
+        index = Index(store, print_note, merged=merged, guessed=guessed)
         answer = index.use(lambda snapshot: run_query(snapshot, query, declared))
     _print(answer, form, declared)
 

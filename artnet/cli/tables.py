@@ -56,6 +56,11 @@ def print_table(rows: "Table", *, stderr: bool = False) -> None:
     print("\n".join(line.rstrip() for line in captured.get().splitlines()), file=screen.file)
 
 
+def print_note(note: str) -> None:
+    """Print a sentence to standard error."""
+    print(printable(note), file=sys.stderr, flush=True)
+
+
 def print_json(value: object) -> None:
     """Print JSON, with whatever could steer a terminal escaped."""
     text = json.dumps(value, ensure_ascii=False, indent=2)

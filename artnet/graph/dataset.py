@@ -1,26 +1,39 @@
 """A store's whole graph at one revision: what pages and files state, and what follows from it."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 
-from artnet.graph import ontologies
-from artnet.graph.axioms import Axioms
 from artnet.graph.inference import Node, Reasoner
-from artnet.graph.matching import joins
+from artnet.graph.matching.pairs import Basis, Pair, Status
+from artnet.graph.stated import Stated
 from artnet.graph.streams import Sorted, union
 from artnet.rdf.encoded import DERIVED, INFERRED
 from artnet.rdf.ntriples import Quad, Triple
 from artnet.rdf.vocabulary import PREFIXES
 from artnet.store import Store
 
+if TYPE_CHECKING:
+    from artnet.graph.derived import Derivation
+
 
 class Dataset:
-    """Each stream is sorted, has no duplicates, and is not disturbed by a running crawl."""
+    """Each stream is sorted, has no duplicates, and is not disturbed by a running crawl.
 
-    def __init__(self, store: Store, at: int | None = None) -> None:
+    ``guessed=False`` reads the store as if no page had made a guess. ``cached=False`` leaves the
+    store's cache of derived statements alone, for a revision that will not be needed again.
+    """
+
+    def __init__(
+        self, store: Store, at: int | None = None, *, guessed: bool = True, cached: bool = True
+    ) -> None:
         self.store = store
         self.revision = store.graph.revision() if at is None else at
+        self.stated = Stated(store, self.revision, guessed=guessed)
+        self._cached = cached
 
     def triples(self, *, inferred: bool = False) -> Iterator[Triple]:
         """Yield the asserted triples (stated or derived), and on request the inferred ones."""
@@ -31,53 +44,112 @@ class Dataset:
     def quads(self, *, inferred: bool = False) -> Iterator[Quad]:
         """Yield the same statements, each with its page, its file, or how it came about."""
         nodes = self.nodes() if inferred else ()
-        return union(
-            self.store.graph.quads(self.revision),
-            self.loaded,
-            (Quad(*triple, DERIVED) for triple in self.derived),
-            (Quad(*triple, INFERRED) for node in nodes for triple in _inferred(node)),
-        )
+        concluded = (Quad(*triple, INFERRED) for node in nodes for triple in _inferred(node))
+        return union(self._quads(), concluded)
+
+    def sourced(self) -> Iterable[Quad]:
+        """Yield each of ``triples`` with each graph that asserts it, in no order."""
+        pages = self.store.graph.by_page(self.revision, guessed=self.stated.guessed)
+        return chain(pages, self.stated.loaded, _as_derived(self.derived))
+
+    def stated_triples(self) -> Iterator[Triple]:
+        """Yield what pages state, which is what a spreadsheet shows."""
+        return self.store.graph.triples(self.revision, guessed=self.stated.guessed)
 
     def nodes(self) -> Iterator[Node]:
         """Yield each subject with what is asserted and what is inferred of it."""
         return self.reasoner.infer(self._asserted)
 
-    @cached_property
-    def loaded(self) -> Sorted[Quad]:
-        """The statements of the network's own RDF files."""
-        return Sorted(ontologies.loaded(self.store, self.revision))
+    def about(self, subjects: Collection[str], *, overruled: bool = False) -> Iterator[Quad]:
+        """Yield the asserted quads of some subjects. Only a merged graph has ``overruled`` ones."""
+        return union(self.stated.about(subjects), _as_derived(self._derived_about(subjects)))
+
+    def since(self, revision: int) -> tuple[Dataset, set[str]] | None:
+        """Return the graph at an earlier revision, and the subjects that may have changed since.
+
+        That graph serves only for ``about``. Return None if everything may have changed.
+        """
+        earlier = _Earlier(self.store, revision, guessed=self.stated.guessed)
+        if not revision or earlier.stated.recipe != self.stated.recipe:
+            return None
+        earlier.later = self
+        earlier.changes, earlier.joined = self.derivation.since(earlier.stated)
+        changed = self.store.graph.changed_subjects(revision, self.revision)
+        return earlier, changed | {triple.subject for triple in earlier.changes}
+
+    def warnings(self) -> list[str]:
+        """Return what the user should know of the joins that were not made."""
+        unjoined = self.derivation.pairs(Status.REFUSED)
+        notes = []
+        if guarded := [pair for pair in unjoined if pair.basis is Basis.KEY]:
+            notes.append(
+                f"Not joined: {guarded[0].reason}. "
+                f"`artnet matches --refused` lists such cases ({len(guarded):,})."
+            )
+        if waiting := len(self.derivation.pairs(Status.DOUBTFUL)):
+            notes.append(f"`artnet matches` lists the doubtful matches ({waiting:,}).")
+        return notes
 
     @cached_property
     def reasoner(self) -> Reasoner:
-        """Its axioms come from ontologies and never from pages, which could turn any result."""
-        own = (Triple(*quad[:3]) for quad in self.loaded)
-        return Reasoner(Axioms(chain(ontologies.built_in(), own)))
+        return Reasoner(self.stated.axioms)
+
+    @cached_property
+    def derivation(self) -> Derivation:
+        # It brings the HTML parser along, which a query on a current index has no use for.
+        from artnet.graph.derived import Derivation
+
+        return Derivation(self.stated, kept=self._cached)
 
     @cached_property
     def derived(self) -> Sorted[Triple]:
         """The joins and the folksonomy."""
-        # It brings the HTML parser along, which a query on a current index has no use for.
-        from artnet.graph import folksonomy
+        return self.derivation.triples()
 
-        links = joins.joins(self._stated(joins.PREDICATES), self.reasoner.axioms)
-        return Sorted(chain(links, folksonomy.derive(self.store, self.revision)))
+    @cached_property
+    def joined(self) -> list[Pair]:
+        return self.derivation.pairs(Status.JOINED)
 
-    def _stated(self, predicates: Sequence[str]) -> Iterator[Triple]:
-        wanted = set(predicates)
-        return union(
-            self.store.graph.triples(self.revision, predicates=predicates),
-            (Triple(*quad[:3]) for quad in self.loaded if not wanted or quad.predicate in wanted),
-        )
+    def _derived_about(self, subjects: Collection[str]) -> list[Triple]:
+        return self.derivation.about(subjects)
+
+    def _quads(self, predicates: Sequence[str] = ()) -> Iterator[Quad]:
+        return union(self.stated.quads(predicates), _as_derived(self._derived_with(predicates)))
 
     def _asserted(self, predicates: Sequence[str]) -> Iterator[Triple]:
+        return union(self.stated.triples(predicates), self._derived_with(predicates))
+
+    def _derived_with(self, predicates: Sequence[str]) -> Iterable[Triple]:
         wanted = set(predicates)
-        derived = (triple for triple in self.derived if not wanted or triple.predicate in wanted)
-        return union(self._stated(predicates), derived)
+        return (each for each in self.derived if each[1] in wanted) if wanted else self.derived
+
+
+class _Earlier(Dataset):
+    """Finds its derived statements from a later graph's, so that the cache need not go back."""
+
+    later: Dataset
+    changes: Mapping[Triple, bool]
+
+    def _derived_about(self, subjects: Collection[str]) -> list[Triple]:
+        kept = (each for each in self.later._derived_about(subjects) if each not in self.changes)
+        return sorted([*kept, *(t for subject in subjects for t in self._gone.get(subject, ()))])
+
+    @cached_property
+    def _gone(self) -> dict[str, list[Triple]]:
+        gone: dict[str, list[Triple]] = {}
+        for triple, added in self.changes.items():
+            if not added:
+                gone.setdefault(triple.subject, []).append(triple)
+        return gone
 
 
 def prefixes(store: Store) -> dict[str, str]:
     """Return the built-in prefixes and those of the store's network."""
     return {**PREFIXES, **store.state.get("prefixes", {})}
+
+
+def _as_derived(triples: Iterable[Triple]) -> Iterator[Quad]:
+    return (Quad(*triple, DERIVED) for triple in triples)
 
 
 def _inferred(node: Node) -> list[Triple]:

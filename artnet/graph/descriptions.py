@@ -1,14 +1,16 @@
 """All that the graph says of one entity, with the page that said each thing."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from pyoxigraph import BlankNode, NamedNode, Quad
 
 from artnet.errors import RefusedError
-from artnet.graph.matching.joins import REASON, SAME_AS, link_node
+from artnet.graph.matching.joins import REASON, SAME_AS, SCORE, link_node
 from artnet.graph.sparql.catalogue import Class
 from artnet.graph.sparql.layout import (
     ASSERTED,
@@ -30,6 +32,8 @@ from artnet.web.urls import normalise_url
 COUNTED = 2_000
 """Statements in one direction are counted up to this many."""
 _TYPE = NamedNode(TYPE[1:-1])
+_SAME_AS = NamedNode(OWL.sameAs)
+_IRI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:\S+")
 _OF_JOINS = {OWL.sameAs, RDF.subject, RDF.object}
 _SOURCES = 5
 _NESTED = 500
@@ -67,19 +71,34 @@ class Description:
 
 
 def find(store: Store, snapshot: Snapshot, text: str, prefixes: Mapping[str, str]) -> str | None:
-    """Return the node in the graph that a URL, prefixed name or blank node label stands for."""
+    """Return the node that an IRI, prefixed name or blank node label stands for.
+
+    A page's address stands for the page's entity.
+    """
+    return next(iter(find_all(store, snapshot, text, prefixes)), None)
+
+
+def find_all(store: Store, snapshot: Snapshot, text: str, prefixes: Mapping[str, str]) -> list[str]:
+    """Return what :func:`find` does, and after it the page, if something is said of that too."""
     terms = [text] if text.startswith("_:") and text[2:].isascii() and text[2:].isalnum() else []
-    if iri := expand(text, prefixes):
-        try:
-            terms.append(encode(iri))
-            terms.append(encode(Iri(store.graph.entity(normalise_url(iri)))))
-        except RefusedError:
-            pass
-    quads = snapshot.graph.quads_for_pattern
-    for term in terms:
-        if any(quads(to_node(term), None, None)) or any(quads(None, None, to_node(term))):
-            return term
-    return None
+    if iri := expand(text, prefixes) or (_IRI.fullmatch(text) and Iri(text)):
+        with suppress(RefusedError):
+            terms += [encode(Iri(store.graph.entity(iri))), encode(iri)]
+            if not any(_is_known(snapshot, term) for term in terms):
+                url = normalise_url(iri)
+                terms += [encode(Iri(store.graph.entity(url))), encode(Iri(url))]
+    return [term for term in dict.fromkeys(terms) if _is_known(snapshot, term)]
+
+
+def merged_into(snapshot: Snapshot, term: str) -> str:
+    """Return the IRI that an entity has in the merged graph, given a snapshot of that."""
+    links = snapshot.graph.quads_for_pattern(None, _SAME_AS, to_node(term), to_node(DERIVED))
+    return next((str(quad.subject) for quad in links), term)
+
+
+def _is_known(snapshot: Snapshot, term: str) -> bool:
+    node, quads = to_node(term), snapshot.graph.quads_for_pattern
+    return any(quads(node, None, None)) or any(quads(None, None, node))
 
 
 def describe(
@@ -150,20 +169,34 @@ def _said(snapshot: Snapshot, quad: Quad) -> Said:
     if triple.predicate == SAME_AS:
         link = to_node(link_node(triple.subject, triple.object))
         about = map(to_triple, snapshot.graph.quads_for_pattern(link, None, None, ASSERTED))
-        reasons = (text_of(each.object) for each in about if each.predicate == REASON)
-    return Said(triple, tuple(graph[1:-1] for graph in graphs), tuple(sorted(reasons)))
+        wording = {REASON: "{}", SCORE: "score {}"}
+        reasons = (wording[p].format(text_of(value)) for _, p, value in about if p in wording)
+    return Said(
+        triple, tuple(graph[1:-1] for graph in graphs), tuple(sorted(reasons, key=_score_last))
+    )
+
+
+def _score_last(reason: str) -> tuple[bool, str]:
+    return reason.startswith("score "), reason
 
 
 def _as_recorded(store: Store, snapshot: Snapshot, statements: list[Said]) -> list[Said]:
     """Give typed values the spelling that their page has, which the index does not keep."""
     typed = [said for said in statements if _is_typed(said.triple.object)]
-    wanted = {said.triple[:2] for said in typed}
+    subjects = {said.triple.subject for said in typed}
+    # In the merged graph, a value may have been said of another member.
+    subjects |= {said.triple.object for said in statements if said.triple.predicate == SAME_AS}
     spellings = {}
-    for quad in store.graph.said_by(list({s.sources[0] for s in typed}), snapshot.stamp.revision):
-        if quad[:2] in wanted and _is_typed(quad.object):
+    for quad in store.graph.about(subjects if typed else (), snapshot.stamp.revision):
+        if _is_typed(quad.object):
             (indexed,) = as_indexed(to_quads([quad]))
-            spellings[to_triple(indexed)] = Triple(*quad[:3])
-    return [Said(spellings.get(s.triple, s.triple), s.sources, s.reasons) for s in statements]
+            spellings[quad.graph[1:-1], *to_triple(indexed)[1:]] = quad.object
+
+    def recorded(said: Said) -> Said:
+        value = spellings.get((said.sources[0], *said.triple[1:]), said.triple.object)
+        return Said(said.triple._replace(object=value), said.sources, said.reasons)
+
+    return list(map(recorded, statements))
 
 
 def _is_typed(term: str) -> bool:

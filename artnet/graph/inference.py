@@ -16,7 +16,10 @@ from artnet.graph.streams import Sorted
 from artnet.rdf.encoded import LABEL, SUBCLASS, TYPE, WORDNET_CLASS, is_iri, is_literal, is_synset
 from artnet.rdf.ntriples import Triple, encode
 from artnet.rdf.terms import Literal
+from artnet.rdf.vocabulary import SCHEMA
 from artnet.semantics.wordnet import wordnet
+
+_ROLE = encode(SCHEMA.Role)
 
 Pair = tuple[str, str]
 """A predicate and an object."""
@@ -33,6 +36,8 @@ class Node(NamedTuple):
 
 
 class Reasoner:
+    """Applies the axioms to one node at a time, or to a whole graph."""
+
     def __init__(self, axioms: Axioms) -> None:
         self.axioms = axioms
         rules = axioms.rules.items()
@@ -109,14 +114,18 @@ class Reasoner:
 
     def _type_statements(self, stated: frozenset[str], offered: frozenset[str]) -> set[Pair]:
         taken = {kind for kind in offered if not self.axioms.clash(stated, frozenset([kind]))}
+        if _ROLE in self.axioms.closure(stated | taken):
+            # A Role stands between a subject and a value, and repeats their predicate. That
+            # predicate's domain and range are therefore not its own.
+            taken = {kind for kind in taken if _ROLE in self.axioms.closure(frozenset([kind]))}
         classes = frozenset(filter(is_iri, self.axioms.closure(stated | taken)))
         synsets = self.axioms.narrowest(frozenset(filter(is_synset, classes)))
         return {(TYPE, kind) for kind in classes} | {(WORDNET_CLASS, kind) for kind in synsets}
 
 
-def stated_types(statements: Collection[Triple]) -> frozenset[str]:
+def stated_types(statements: Collection[tuple[str, ...]]) -> frozenset[str]:
     """Return the classes that one subject's statements give it."""
-    return frozenset(value for _, p, value in statements if p == TYPE and not is_literal(value))
+    return frozenset(each[2] for each in statements if each[1] == TYPE and not is_literal(each[2]))
 
 
 def synset_label(term: str) -> str | None:

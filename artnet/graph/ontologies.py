@@ -14,6 +14,7 @@ from urllib.parse import quote
 import pyoxigraph
 
 from artnet.errors import InputError
+from artnet.graph.matching.settings import settings
 from artnet.rdf.files import read_rdf
 from artnet.rdf.ntriples import Quad, Triple, encode
 from artnet.rdf.terms import Iri, Literal, blank
@@ -31,16 +32,13 @@ def keep_ontologies(store: Store, paths: Iterable[Path]) -> None:
     """Parse RDF files and keep their statements, in place of any from files of the same names."""
     graphs: dict[str, set[Triple]] = {}
     for path in paths:
-        name = quote(path.name, errors="replace")
-        said = graphs.setdefault(encode(ARTNET[f"file:{name}"]), set())
-        quads = read_rdf(path, f"file:///{name}")
-        said.update(_encoded(quads, str(path), f"{name} {len(said)}"))
+        said = graphs.setdefault(file_graph(path), set())
+        said |= read_statements(path, len(said))
 
     def keep() -> None:
         for graph, triples in graphs.items():
-            text = "\n".join(map(" ".join, sorted(triples)))
-            key = f"{_KEY}:{blake2b(text.encode(), digest_size=16).hexdigest()}"
-            if versions(store).get(graph) != key:
+            key, text = as_text(triples)
+            if _ontology_versions(store, None).get(graph) != key:
                 version = [next_revision(store.db), graph, key]
                 store.state.set(key, text)
                 store.state.set(_KEY, [*store.state.get(_KEY, []), version])
@@ -49,8 +47,29 @@ def keep_ontologies(store: Store, paths: Iterable[Path]) -> None:
         store.db.write(keep)
 
 
+def file_graph(path: Path) -> str:
+    """Return the encoded name of the graph that holds a file's statements."""
+    return encode(ARTNET[f"file:{quote(path.name, errors='replace')}"])
+
+
+def read_statements(path: Path, scope: int = 0) -> set[Triple]:
+    """Parse an RDF file. Files of one name need different scopes, to keep their nodes apart."""
+    name = quote(path.name, errors="replace")
+    return set(_encoded(read_rdf(path, f"file:///{name}"), str(path), f"{name} {scope}"))
+
+
+def as_text(triples: Iterable[Triple]) -> tuple[str, str]:
+    """Return the key and the text by which the store's state keeps some statements."""
+    text = "\n".join(map(" ".join, sorted(triples)))
+    return f"{_KEY}:{blake2b(text.encode(), digest_size=16).hexdigest()}", text
+
+
 def versions(store: Store, at: int | None = None) -> dict[str, str]:
-    """Return each file's graph, with a key that changes when its statements do."""
+    """Return the graph of each ontology and authority, with a key that changes when it does."""
+    return {**_ontology_versions(store, at), **settings(store, at).authorities}
+
+
+def _ontology_versions(store: Store, at: int | None) -> dict[str, str]:
     history = store.state.get(_KEY, [])
     return {graph: key for revision, graph, key in history if at is None or revision <= at}
 
@@ -71,6 +90,13 @@ def built_in() -> tuple[Triple, ...]:
         text = files("artnet.ontologies").joinpath(name).read_bytes()
         triples += _encoded(pyoxigraph.parse(text, pyoxigraph.RdfFormat.TURTLE), name, name)
     return tuple(triples)
+
+
+@cache
+def built_in_digest() -> str:
+    """Return what changes whenever the built-in ontologies do."""
+    folder = files("artnet.ontologies")
+    return blake2b(b"".join(folder.joinpath(name).read_bytes() for name in BUILT_IN)).hexdigest()
 
 
 def _encoded(quads: Iterable[pyoxigraph.Quad], source: str, scope: str) -> Iterator[Triple]:

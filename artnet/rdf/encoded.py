@@ -1,11 +1,12 @@
-"""The terms that this package looks for, encoded as the store keeps them."""
+"""Common terms, encoded as the store keeps them."""
 
 from artnet.rdf.ntriples import decode, encode
 from artnet.rdf.terms import Literal
-from artnet.rdf.vocabulary import ARTNET, DCTERMS, FOAF, PREFIXES, RDF, RDFS, SCHEMA, SKOS
+from artnet.rdf.vocabulary import ARTNET, DCTERMS, FOAF, OWL, PREFIXES, RDF, RDFS, SCHEMA, SKOS
 
 TYPE = encode(RDF.type)
 SUBCLASS = encode(RDFS.subClassOf)
+SAME_AS = encode(OWL.sameAs)
 LABEL = encode(RDFS.label)
 WORDNET_CLASS = encode(ARTNET.wordnetClass)
 

@@ -3,19 +3,24 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from base64 import b64encode
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 import pytest
 
+from artnet.errors import ArtNetError
 from artnet.export import publish
 from artnet.rdf.terms import Fact, Literal, blank
 from artnet.rdf.vocabulary import SCHEMA
 from artnet.store import open_store
+from support.server import Reply
 from support.stores import facts, put
+from support.virtuoso import virtuoso
 
 FILM = "http://films.example/film"
 
@@ -135,3 +140,42 @@ def test_a_server_that_is_down_is_named(cli):
 def test_a_wrong_address_is_not_repeated(cli, url):
     done = cli("publish", url, status=2)
     assert "not an http" in done.stderr and "s3cr" not in done.output
+
+
+def test_retry_after_is_heeded_unless_it_is_very_long(cli, serve, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(publish, "time", SimpleNamespace(sleep=pauses.append, time=time.time))
+    busy = [Reply("", 429, {"Retry-After": seconds}) for seconds in ("7", "7", "30", "86400")]
+    site = serve(default=[*busy[:3], Reply("", 204), busy[3]])
+    cli("publish", site.url)
+    assert "86,400 seconds" in cli("publish", site.url, status=1).stderr
+    assert pauses == [7, 7, 30]
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ('{"query": "x", "exception": "Line 2 is bad for t0k3n"}', "application/json"),
+        ("<head><title>Oh</title></head><p>Line 2 is <b>bad</b> for t0k3n", "text/html"),
+    ],
+)
+def test_a_token_is_sent_and_the_servers_reason_is_shown_without_it(serve, body, kind):
+    site = serve(default=Reply(body, 400, {"Content-Type": kind}))
+    with pytest.raises(ArtNetError, match=r"answered 400: Line 2 is bad for \*\*\*\."):
+        list(publish.Endpoint(site.url, token="t0k3n").send([], 1, replace=True))
+    assert site.log[0].headers["Authorization"] == "Bearer t0k3n"
+
+
+@pytest.mark.slow
+def test_virtuoso_takes_digest_authentication_and_needs_a_graph(cli, store, tmp_path):
+    put(store, f"{FILM}/long", {"schema:text": [f"{n} {'é' * 600}" for n in range(10_000)]})
+    with virtuoso(tmp_path) as address:
+        url = f"http://dba:dba@{address}/sparql-graph-crud-auth"
+        assert "name one with --graph" in cli("publish", url, "--batch", 9, status=1).stderr
+        wrong = url.replace(":dba", ":wrong")
+        assert "401" in cli("publish", wrong, "--graph", "urn:g", "--batch", 9, status=1).stderr
+        cli("publish", url, "--graph", "urn:g", "--replace")
+        for pattern, expected in [("?s ?p ?o", 10_004), ("?s ?p 'Žluťásek'", 1)]:
+            query = urlencode({"query": f"SELECT (COUNT(*) AS ?n) FROM <urn:g> {{ {pattern} }}"})
+            with urlopen(f"http://{address}/sparql?format=csv&{query}") as got:
+                assert int(got.read().split()[-1]) == expected

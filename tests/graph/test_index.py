@@ -10,7 +10,7 @@ import pytest
 from artnet.errors import ArtNetError
 from artnet.graph.dataset import Dataset
 from artnet.graph.ontologies import keep_ontologies
-from artnet.graph.sparql import index as upkeep
+from artnet.graph.sparql import index as index_module
 from artnet.graph.sparql.building import build
 from artnet.graph.sparql.index import Index
 from artnet.graph.sparql.layout import ASSERTED, INFERRED, as_indexed, to_quads
@@ -65,7 +65,8 @@ def catalogued(snapshot):
 def test_an_updated_index_is_the_same_as_a_fresh_one(store, tmp_path, monkeypatch, seed):
     chance, index = random.Random(seed), Index(store)
     index.current()
-    monkeypatch.setattr(upkeep, "build", None)
+    monkeypatch.setattr(index_module, "build", None)
+    monkeypatch.setattr(index_module, "_QUICK_SECONDS", 1e9)
     for _ in range(12):
         for _ in range(chance.randint(1, 4)):
             visit(store, chance)
@@ -130,7 +131,8 @@ def garble(path):
         ("graph/*.sst", lambda path: path.unlink()),
         ("catalogue.db", garble),
         ("stamp.json", garble),
-        ("derived.nt", lambda path: path.write_text("x")),
+        ("../../derived/derived.db", garble),
+        ("../../derived/derived.db", lambda path: path.write_text("x")),
     ],
 )
 @pytest.mark.parametrize("changed", [False, True])
@@ -149,7 +151,7 @@ def test_a_full_disk_is_reported_and_costs_no_index(store, monkeypatch):
 
     folder = Index(store).current().folder
     put(store, URLS[1], {"schema:name": "Bob"})
-    monkeypatch.setattr(upkeep.Update, "finish", fail)
+    monkeypatch.setattr(index_module.Update, "finish", fail)
     with pytest.raises(ArtNetError, match="make room"):
         Index(store).current()
     assert Index(store).latest().folder == folder
@@ -177,7 +179,7 @@ def test_a_changed_ontology_takes_effect(store, tmp_path):
 
 
 def test_a_slow_derivation_waits_only_while_a_crawl_runs(store, monkeypatch):
-    monkeypatch.setattr(upkeep, "_derive", lambda dataset: 1000.0)
+    monkeypatch.setattr(index_module, "_derive", lambda dataset: 1000.0)
     index, concept = Index(store), "<http://www.w3.org/2004/02/skos/core#Concept>"
     index.current()
     put(store, URLS[1], {"rdf:type": SCHEMA.Person, "schema:keywords": "cats"})

@@ -106,3 +106,18 @@ def test_every_synset_in_the_art_ontology_has_its_usual_name():
     names = set(re.findall(r"wn:([\w-]+)", text))
     assert {wordnet().name(wordnet().sense(name)) for name in names} == names
     assert "theater director" in wordnet().lemmas(wordnet().sense("director-noun-3"))
+
+
+@pytest.mark.parametrize("credit", ["schema:actor", "schema:musicBy", "schema:director", "ex:with"])
+@pytest.mark.parametrize(
+    "said",
+    [{"rdf:type": SCHEMA.Role}, {"rdf:type": SCHEMA.PerformanceRole}, {"schema:roleName": A}],
+)
+def test_a_role_between_a_film_and_its_maker_is_neither(store, ontology, credit, said):
+    ontology("ex:with rdfs:domain schema:Movie ; rdfs:range schema:Product .")
+    role, credit = Iri(f"{EX}role"), credit.replace("ex:", EX)
+    put(store, A, {"rdf:type": SCHEMA.Movie, credit: role})
+    put(store, role, {**said, credit: B})
+    assert inferred(store, role) <= {"schema:Role", "schema:Intangible", "schema:Thing"}
+    if credit == "schema:actor":
+        assert "wn:person-noun-1" in inferred(store, B)

@@ -1,7 +1,8 @@
 import pytest
 
 from artnet.graph.dataset import Dataset
-from artnet.graph.matching.joins import CROWD, REASON, SAME_AS
+from artnet.graph.matching.joins import REASON, SAME_AS
+from artnet.graph.matching.keys import CROWD
 from artnet.rdf.encoded import text_of
 from artnet.rdf.terms import Fact, Iri, Literal, blank
 from artnet.rdf.vocabulary import SCHEMA, XSD

@@ -20,12 +20,16 @@ _BATCH = 5000
 
 
 def derive(store: Store, at: int | None = None) -> Iterator[Triple]:
-    """Yield the folksonomy of the store's graph, each triple once and always in the same order."""
+    """Yield the folksonomy of the store's graph from nothing, and always in the same order."""
     tagged = _tagged(store, at)
     if first := next(tagged, None):
         with scratch_database() as db:
             load_taggings(db, chain([first], tagged))
-            yield from _statements(db)
+            yield from concept_statements(db)
+            subject = encode(DCTERMS.subject)
+            sql = "SELECT iri, concept FROM tagged JOIN items USING (item) ORDER BY item, concept"
+            for iri, key in db.execute(sql):
+                yield Triple(f"<{iri}>", subject, f"<{concept_iri(key)}>")
 
 
 @contextmanager
@@ -71,16 +75,14 @@ def _tagged(store: Store, at: int | None) -> Iterator[Tagged]:
             yield Tagged(number, subject[1:-1], labels)
 
 
-def _statements(db: sqlite3.Connection) -> Iterator[Triple]:
+def concept_statements(db: sqlite3.Connection) -> Iterator[Triple]:
+    """Yield what is said of the concepts themselves, given the folksonomy's tables."""
     folksonomy = Folksonomy(db)
-    yield Triple(encode(ARTNET.folksonomy), encode(RDF.type), encode(SKOS.ConceptScheme))
+    if folksonomy.count():
+        yield Triple(encode(ARTNET.folksonomy), encode(RDF.type), encode(SKOS.ConceptScheme))
     for concept in folksonomy.concepts():
         for terms in _described(folksonomy, concept):
             yield Triple(*map(encode, terms))
-    subject = encode(DCTERMS.subject)
-    sql = "SELECT iri, concept FROM tagged JOIN items USING (item) ORDER BY item, concept"
-    for iri, key in db.execute(sql):
-        yield Triple(f"<{iri}>", subject, f"<{concept_iri(key)}>")
 
 
 def _described(folksonomy: Folksonomy, concept: Concept) -> Iterator[tuple[Iri, Iri, Term]]:

@@ -19,6 +19,15 @@ class Basis(StrEnum):
     LIKENESS = "likeness"
 
 
+class Status(StrEnum):
+    """What became of a pair."""
+
+    JOINED = "joined"
+    DOUBTFUL = "doubtful"
+    REFUSED = "refused"
+    """By the user, or by a guard."""
+
+
 class Pair(NamedTuple):
     """Terms are encoded, and ``first`` sorts before ``second``."""
 
@@ -27,3 +36,8 @@ class Pair(NamedTuple):
     basis: Basis
     score: float
     reason: str
+    status: Status = Status.JOINED
+
+    def held(self, status: Status, why: str) -> "Pair":
+        """Return the pair as not joined, with the cause added to its reason."""
+        return self._replace(status=status, reason=f"{self.reason}, but {why}")

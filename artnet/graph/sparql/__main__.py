@@ -14,16 +14,29 @@ from artnet.store import open_store
 
 
 def _stop_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+    """Watch the parent's pipe, but not as standard input.
+
+    On Windows, loading a library such as NumPy queries standard input, and hangs for as long as
+    another thread is reading from it.
+    """
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+
+    def watch() -> None:
+        os.read(pipe, 1)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     location = sys.stdin.buffer.readline().decode(errors="surrogateescape").removesuffix("\n")
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    _stop_with_parent()
     try:
         with open_store(location) as store:
-            Index(store).current()
+            Index(
+                store, merged="merged" in sys.argv, guessed="no-guessed" not in sys.argv
+            ).current()
     except ArtNetError as error:
         sys.exit(f"Error: {error}")

@@ -8,26 +8,23 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import cache
-from hashlib import blake2b
-from importlib.resources import files
 from itertools import islice
 from typing import TypeVar
 
 import pyoxigraph
 from filelock import Timeout
 
-import artnet
 from artnet.errors import ArtNetError
-from artnet.graph import ontologies
 from artnet.graph.dataset import Dataset
+from artnet.graph.merging import open_dataset
 from artnet.graph.sparql.building import build
 from artnet.graph.sparql.snapshots import Snapshot, SnapshotDirectory, Stamp
 from artnet.graph.sparql.updating import Update
+from artnet.graph.stated import Stated
 from artnet.store import Store
 from artnet.store.lineage import Lineage
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the same store would give another index."""
 FEW_PAGES = 500
 _REBUILD_SHARE = 0.1
@@ -44,15 +41,27 @@ _T = TypeVar("_T")
 
 
 class Index:
-    """Threads may share one, and any number of processes may each have their own.
+    """Gives snapshots of a store's graph for SPARQL, and updates them when the store changes.
 
-    ``tell`` is given a sentence before anything that may take long.
+    Threads may share one, and any number of processes may each have their own. ``tell`` is given
+    a sentence before anything that may take long. The merged graph, and the graph without guesses,
+    each have an index of their own.
     """
 
-    def __init__(self, store: Store, tell: Callable[[str], object] = lambda _: None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        tell: Callable[[str], object] = lambda _: None,
+        *,
+        merged: bool = False,
+        guessed: bool = True,
+    ) -> None:
         self.store = store
         self._tell = tell
-        self._folder = store.index_folder / "sparql"
+        self._merged = merged
+        self._guessed = guessed
+        name = f"sparql{'-merged' * merged}{'-no-guessed' * (not guessed)}"
+        self._folder = store.index_folder / name
         self._held: Snapshot | None = None
         self._updater: subprocess.Popen[bytes] | None = None
 
@@ -110,6 +119,7 @@ class Index:
         if (self._updater and self._updater.poll() is None) or self.is_current(self.latest()):
             return
         command = [sys.executable, "-P", "-m", "artnet.graph.sparql"]
+        command += ["merged"] * self._merged + ["no-guessed"] * (not self._guessed)
         self._updater = updater = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0)
         assert updater.stdin
         # Not an argument, which others could read: a PostgreSQL URL may hold a password.
@@ -125,7 +135,7 @@ class Index:
         basis = self.latest()
         if basis and self.is_current(basis):
             return basis
-        dataset = Dataset(self.store)
+        dataset = open_dataset(self.store, merged=self._merged, guessed=self._guessed)
         revision = dataset.revision
         mark = Lineage(self.store.db).mark()
         if basis and self._continues(basis.stamp, revision):
@@ -137,6 +147,8 @@ class Index:
             self._tell("Indexing the store. Later calls will index only what has changed.")
         stamp = Stamp(self._recipe(revision), revision, mark, revision, _derive(dataset))
         build(draft := snapshots.draft(None), dataset)
+        for warning in dataset.warnings():
+            self._tell(warning)
         return snapshots.publish(draft, stamp)
 
     def _advance(
@@ -145,29 +157,32 @@ class Index:
         """Return None if so much has changed that a fresh start is quicker."""
         since = basis.stamp.revision
         most = max(FEW_PAGES, int(len(basis.catalogue) * _REBUILD_SHARE))
-        urls = {page.url for page in islice(self.store.pages.changed(since), most + 1)}
-        if len(urls) > most:
+        if len(list(islice(self.store.pages.changed(since), most + 1))) > most:
             return None
-        if len(urls) > FEW_PAGES:
-            self._tell(f"Indexing {len(urls):,} changed pages.")
+        if not self._merged:
+            subjects = self.store.graph.changed_subjects(since, stamp.revision)
+        elif compared := dataset.since(since):
+            subjects, stamp = compared[1], replace(stamp, derived_revision=stamp.revision)
+        else:
+            return None
+        if len(subjects) > FEW_PAGES:
+            self._tell(f"Indexing {len(subjects):,} changed entities and nodes.")
         with closing(Update(draft := snapshots.draft(basis), dataset)) as update:
-            update.read_pages(urls, since)
-            if not update.changed and stamp.derived_revision == since:
-                stamp = replace(stamp, derived_revision=stamp.revision)
+            read = dataset.about if self._merged else dataset.stated.about
+            update.restate(subjects, read, derived=self._merged)
             if self._derivation_due(stamp, stamp.revision):
-                if stamp.derived_seconds > _QUICK_SECONDS:
-                    self._tell("Working out the joins and the folksonomy.")
-                stamp = replace(
-                    stamp, derived_revision=stamp.revision, derived_seconds=_derive(dataset)
-                )
-                update.derive()
+                start = time.process_time()
+                update.derive(stamp.derived_revision)
+                seconds = time.process_time() - start
+                stamp = replace(stamp, derived_revision=stamp.revision, derived_seconds=seconds)
             update.finish()
         return snapshots.publish(draft, stamp)
 
     def _continues(self, stamp: Stamp, revision: int) -> bool:
         """Tell whether the store is a later state of what a snapshot was made from."""
         return (
-            stamp.revision <= revision
+            min(self.store.graph.horizon(), revision) <= stamp.derived_revision
+            and stamp.revision <= revision
             and stamp.recipe == self._recipe(revision)
             and Lineage(self.store.db).has(stamp.mark)
         )
@@ -181,9 +196,7 @@ class Index:
         return stamp.derived_seconds < _QUICK_SECONDS or rested or not (run and run.workers)
 
     def _recipe(self, revision: int) -> str:
-        loaded = sorted(ontologies.versions(self.store, revision).items())
-        parts = (FORMAT, artnet.__version__, pyoxigraph.__version__, _built_in_digest(), loaded)
-        return blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+        return f"{FORMAT} {pyoxigraph.__version__} {Stated(self.store, revision).recipe}"
 
     @contextmanager
     def _condemning(self, snapshot: Snapshot) -> Iterator[None]:
@@ -207,14 +220,7 @@ class Index:
 
 
 def _derive(dataset: Dataset) -> float:
-    """Work out the derived statements, and return the seconds that it took."""
-    start = time.monotonic()
-    _ = dataset.derived
-    return time.monotonic() - start
-
-
-@cache
-def _built_in_digest() -> str:
-    folder = files("artnet.ontologies")
-    texts = (folder.joinpath(name).read_bytes() for name in ontologies.BUILT_IN)
-    return blake2b(b"".join(texts)).hexdigest()
+    """Work out the derived statements, and return the CPU seconds that it took."""
+    start = time.process_time()
+    dataset.derivation.about(())
+    return time.process_time() - start

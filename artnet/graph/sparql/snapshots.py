@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 
 from artnet.graph.sparql.catalogue import Catalogue
 
-GRAPH, CATALOGUE, DERIVED_FILE = "graph", "catalogue.db", "derived.nt"
+GRAPH, CATALOGUE = "graph", "catalogue.db"
 _STAMP, _LEASES = "stamp.json", "leases"
 
 
@@ -127,8 +127,7 @@ def _read_stamp(folder: Path) -> Stamp | None:
 
 
 def _share(source: str, target: str) -> None:
-    # RocksDB never changes an .sst file, and the derived statements are replaced whole.
-    if source.endswith((".sst", DERIVED_FILE)):
+    if source.endswith(".sst"):  # RocksDB never changes one.
         with suppress(OSError):  # Some file systems have no hard links.
             return os.link(source, target)
     shutil.copyfile(source, target)

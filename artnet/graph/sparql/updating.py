@@ -1,8 +1,8 @@
 """An index brought from one revision to a later one, at a cost that follows the change."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import pyoxigraph
@@ -10,7 +10,6 @@ from pyoxigraph import BlankNode, NamedNode, Quad
 
 from artnet.graph.dataset import Dataset
 from artnet.graph.inference import Passed, stated_types
-from artnet.graph.sparql.building import read_derived, write_derived
 from artnet.graph.sparql.catalogue import Catalogue
 from artnet.graph.sparql.layout import (
     ASSERTED,
@@ -22,13 +21,14 @@ from artnet.graph.sparql.layout import (
     to_triple,
 )
 from artnet.graph.sparql.snapshots import CATALOGUE, GRAPH
-from artnet.graph.streams import difference
+from artnet.graph.stated import Stated
 from artnet.rdf.encoded import DERIVED, TYPE, is_literal
 from artnet.rdf.ntriples import Triple
-from artnet.rdf.vocabulary import PREFIXES
-from artnet.store.provisional import Provisional
 
-_PAGES_AT_ONCE = 200
+_SUBJECTS_AT_ONCE = 500
+
+Read = Callable[[Collection[str]], Iterable[tuple[str, ...]]]
+"""Gives the encoded quads of some subjects."""
 
 
 class Update:
@@ -44,37 +44,27 @@ class Update:
         self._retyped: set[str] = set()
         self._about_classes = self._class_statements()
 
-    @property
-    def changed(self) -> bool:
-        """Whether a triple has come or gone so far."""
-        return bool(self._affected)
+    def restate(self, subjects: Iterable[str], read: Read, *, derived: bool = False) -> None:
+        """Replace what the named graphs say of some subjects, with or without the derived one."""
+        others = {ASSERTED, INFERRED} if derived else {ASSERTED, INFERRED, to_node(DERIVED)}
+        terms = sorted(subjects)
+        for start in range(0, len(terms), _SUBJECTS_AT_ONCE):
+            batch = terms[start : start + _SUBJECTS_AT_ONCE]
+            after = as_indexed(to_quads(read(batch)))
+            held = (self._graph.quads_for_pattern(to_node(term), None, None) for term in batch)
+            before = {quad for quad in chain.from_iterable(held) if quad.graph_name not in others}
+            self._change(removed=before - after, added=after - before)
 
-    def read_pages(self, urls: Collection[str], since: int) -> None:
-        """Take in the pages that changed, and those that read differently because of them."""
-        store = self._dataset.store
-        others: set[str] = set()
-        for address, entity in store.graph.changed_aliases(since):
-            others |= self._pages_naming(address)
-            if store.graph.entity(address[1:-1]) != entity[1:-1]:
-                others |= self._pages_naming(entity)
-        # Other pages may have named a page's entity for the time being. Such a name gives way to
-        # the entity's own, and comes back when that is withdrawn.
-        withdrawn: set[tuple[str, str]] = set()
-        for url, quads, lost in self._replace(urls):
-            own = NamedNode(store.graph.entity(url))
-            for predicate in {quad.predicate for quad in quads if quad.subject == own}:
-                others |= _pages(self._graph.quads_for_pattern(own, predicate, None))
-            withdrawn.update((str(quad.subject), str(quad.predicate)) for quad in lost)
-        others |= Provisional(store.db).pages(withdrawn)
-        for _ in self._replace(others.difference(urls)):
-            pass
-
-    def derive(self) -> None:
-        """Take in the joins and the folksonomy as they are now."""
-        for added, triple in difference(read_derived(self._draft), self._dataset.derived):
-            quads = list(to_quads([(*triple, DERIVED)]))
-            self._change(removed=[] if added else quads, added=quads if added else [])
-        write_derived(self._draft, self._dataset.derived)
+    def derive(self, since: int) -> None:
+        """Take in how the joins and the folksonomy have changed since a revision."""
+        stated = self._dataset.stated
+        earlier = Stated(stated.store, since, guessed=stated.guessed)
+        changes, _ = self._dataset.derivation.since(earlier)
+        removed, added = (
+            list(to_quads((*triple, DERIVED) for triple, came in changes.items() if came == wanted))
+            for wanted in (False, True)
+        )
+        self._change(removed=removed, added=added)
 
     def finish(self) -> None:
         """Infer again wherever something changed, and write everything down."""
@@ -89,23 +79,6 @@ class Update:
         """Oxigraph lets go of its files, and stops writing to them, only when it is dropped."""
         del self._graph, self._catalogue
 
-    def _replace(self, urls: Iterable[str]) -> Iterator[tuple[str, set[Quad], set[Quad]]]:
-        """Yield each page's URL with its quads and those that it has lost."""
-        urls = sorted(urls)
-        for start in range(0, len(urls), _PAGES_AT_ONCE):
-            said: dict[str, set[Quad]] = {
-                url: set() for url in urls[start : start + _PAGES_AT_ONCE]
-            }
-            stated = self._dataset.store.graph.said_by(list(said), self._dataset.revision)
-            for quad in as_indexed(to_quads(stated)):
-                said[str(quad.graph_name)[1:-1]].add(quad)
-            for url, quads in said.items():
-                before = set(self._graph.quads_for_pattern(None, None, None, NamedNode(url)))
-                self._change(removed=before - quads, added=quads - before)
-                if before and not quads:
-                    self._graph.remove_graph(NamedNode(url))
-                yield url, quads, before - quads
-
     def _change(self, *, removed: Collection[Quad], added: Collection[Quad]) -> None:
         """Change a named graph, and the default graph to match."""
         for quad in removed:
@@ -115,6 +88,9 @@ class Update:
         gone = [_asserted(quad) for quad in removed if not any(sources(self._graph, quad))]
         for quad in gone:
             self._graph.remove(quad)
+        for name in {quad.graph_name for quad in removed}:
+            if not any(self._graph.quads_for_pattern(None, None, None, name)):
+                self._graph.remove_graph(name)
         for subject, predicate, value in map(to_triple, fresh + gone):
             self._affected.add(subject)
             if predicate == TYPE:
@@ -168,16 +144,6 @@ class Update:
     def _in_use(self, predicates: Iterable[str]) -> list[str]:
         find = self._graph.quads_for_pattern
         return [p for p in predicates if any(find(None, NamedNode(p[1:-1]), None, ASSERTED))]
-
-    def _pages_naming(self, term: str) -> set[str]:
-        find, node = self._graph.quads_for_pattern, to_node(term)
-        return _pages(find(node, None, None)) | _pages(find(None, None, node))
-
-
-def _pages(quads: Iterable[Quad]) -> set[str]:
-    names = (quad.graph_name for quad in quads)
-    iris = {name.value for name in names if isinstance(name, NamedNode)}
-    return {iri for iri in iris if not iri.startswith(PREFIXES["artnet"])}
 
 
 def _asserted(quad: Quad) -> Quad:

@@ -1,0 +1,69 @@
+"""Keeps the folksonomy's statements in step with the entities' keywords."""
+
+from collections.abc import Mapping, Sequence
+
+from artnet.graph.derived.tables import Tables
+from artnet.graph.folksonomy import concept_statements, label_of
+from artnet.graph.folksonomy.concepts import concept_iri
+from artnet.graph.folksonomy.taggings import Tagged, replace_taggings
+from artnet.graph.streams import Sorted, difference
+from artnet.rdf.encoded import is_iri
+from artnet.rdf.ntriples import Quad, Triple, encode
+from artnet.rdf.vocabulary import ARTNET, DCTERMS, SCHEMA
+
+KEYWORDS = encode(SCHEMA.keywords)
+_SUBJECT = encode(DCTERMS.subject)
+_FILES = f"<{ARTNET['file:']}"
+_WATCH = (
+    "CREATE TEMP TABLE IF NOT EXISTS moved (item INTEGER, concept TEXT, change INTEGER)",
+    """CREATE TEMP TRIGGER IF NOT EXISTS came AFTER INSERT ON tagged
+        BEGIN INSERT INTO moved VALUES (new.item, new.concept, 1); END""",
+    """CREATE TEMP TRIGGER IF NOT EXISTS went AFTER DELETE ON tagged
+        BEGIN INSERT INTO moved VALUES (old.item, old.concept, -1); END""",
+)
+
+
+class Tagging:
+    """One update: ``take`` for the subjects that may have changed, and then ``finish``."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._changed = False
+        for statement in _WATCH:
+            tables.db.execute(statement)
+
+    def take(self, subjects: Mapping[str, Sequence[Quad]]) -> None:
+        given = {term[1:-1]: _labels(said) for term, said in subjects.items() if is_iri(term)}
+        before: dict[str, set[str]] = {}
+        sql = "SELECT iri, label FROM items CROSS JOIN taggings USING (item) WHERE iri"
+        for iri, label in self._tables.among(sql, given):
+            before.setdefault(iri, set()).add(label)
+        if changed := [iri for iri, labels in given.items() if labels != before.get(iri, set())]:
+            self._changed, db = True, self._tables.db
+            db.executemany("INSERT OR IGNORE INTO items (iri) VALUES (?)", zip(changed))
+            items = list(self._tables.among("SELECT item, iri FROM items WHERE iri", changed))
+            replace_taggings(db, (Tagged(n, iri, dict.fromkeys(given[iri], 0)) for n, iri in items))
+
+    def finish(self) -> None:
+        if not self._changed:
+            return
+        tables, db = self._tables, self._tables.db
+        sql = """SELECT iri, concept FROM moved JOIN items USING (item)
+            GROUP BY item, concept HAVING SUM(change) = ?"""
+        for change, apply in ((-1, tables.remove), (1, tables.add)):
+            rows = db.execute(sql, (change,))
+            apply(Triple(f"<{iri}>", _SUBJECT, f"<{concept_iri(key)}>") for iri, key in rows)
+        db.execute("DELETE FROM moved")
+        sql = "SELECT subject, predicate, object FROM triples WHERE of_concept ORDER BY 1, 2, 3"
+        before = map(Triple._make, db.execute(sql))
+        changes = Sorted(difference(before, Sorted(concept_statements(db))))
+        tables.remove(triple for added, triple in changes if not added)
+        tables.add((triple for added, triple in changes if added), of_concept=True)
+
+
+def _labels(said: Sequence[Quad]) -> set[str]:
+    """Only pages give tags."""
+    values = (
+        value for _, p, value, graph in said if p == KEYWORDS and not graph.startswith(_FILES)
+    )
+    return set(map(label_of, values)) - {""}
