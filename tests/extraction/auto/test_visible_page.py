@@ -171,13 +171,15 @@ def test_a_film(read, lang, labels, wrapper, row):
 def test_a_films_facts_that_have_no_label(read):
     page = read(
         '<h1>Přívoz</h1><div class="genres"><a href="/g/1">Krimi</a> / Drama</div>'
-        "<div>USA / Kanada, <span>2018, </span>159 min</div>",
+        "<div>USA / Kanada, <span>2018, </span>159 min</div>"
+        '<aside><h3>Tagy</h3><a href="/?t=1">řeka</a>, <a href="/?t=2">loď</a></aside>',
         data={"@type": "Movie", "name": "Přívoz"},
         lang="cs",
     )
     assert page.texts("genre") == ["Krimi", "Drama"]
     assert page.texts("countryOfOrigin/name") == ["USA", "Kanada"]
     assert page.texts("datePublished") + page.texts("duration") == ["2018", "PT2H39M"]
+    assert [tag.label for tag in page.reading.tags] == ["řeka", "loď"]
 
 
 def test_a_book(read):

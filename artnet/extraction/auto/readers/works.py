@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from artnet.extraction.auto.context import Context
 from artnet.extraction.auto.dialect.names import (
@@ -11,6 +12,7 @@ from artnet.extraction.auto.dialect.names import (
     split_names,
 )
 from artnet.extraction.auto.evidence import hints as h
+from artnet.extraction.auto.evidence.labels import meaning_of
 from artnet.extraction.auto.evidence.layout import Line
 from artnet.extraction.auto.methods import Method
 from artnet.extraction.auto.wording import key
@@ -25,7 +27,7 @@ _NEAR = 40
 
 
 def read_work(context: Context) -> None:
-    """Fill in a work's year, countries, running time, genres and author."""
+    """Fill in a work's year, countries, running time, genres, keywords and author."""
     layout, subject = context.layout, context.subject
     is_book = "Book" in context.draft.classes(subject)
     lines = [
@@ -52,6 +54,9 @@ def read_work(context: Context) -> None:
     if not context.own(SCHEMA.genre):
         for name in _genres(context, lines):
             context.dialect.state(subject, SCHEMA.genre, name, Method.LAYOUT)
+    if not context.own(SCHEMA.keywords):
+        for name in _keywords(context):
+            context.dialect.state(subject, SCHEMA.keywords, name, Method.LABEL)
     for line in lines[:3] if is_book and not context.own(SCHEMA.author) else ():
         if by := BYLINE.match(line.text):
             for name in filter(is_personal_name, split_names(leading_names(line.text[by.end() :]))):
@@ -72,6 +77,18 @@ def _genres(context: Context, lines: list[Line]) -> list[str]:
         links = layout.links(line.start, line.end)
         if named := [x for x in links if _GENRE_PAGE.search(x.element.get("href", ""))]:
             return [layout.text(link) for link in named]
+    return []
+
+
+def _keywords(context: Context) -> list[str]:
+    """Return the links under a heading such as "Tags". A catalogue's margin is about its work."""
+    layout = context.layout
+    for title, line in pairwise(layout.lines[context.top :]):
+        is_own = not title.zone & h.FURNITURE & ~h.ASIDE
+        if is_own and line.linked > 0.7 and meaning_of(title.text) == "_tags":
+            links = layout.links(line.start, line.end)
+            is_cloud = any("font-size" in link.element.get("style", "") for link in links)
+            return [] if is_cloud or len(links) > 60 else [layout.text(link) for link in links]
     return []
 
 
