@@ -85,6 +85,7 @@ class Authenticator:
 
     async def _renew(self, load: Send, request: HttpRequest) -> HttpResponse:
         logger.info("The session on %s has expired", self._session.host.base_url)
+        await self._pause()
         await self._log_in(request)
         response = await load(request)
         if self._accepts(load, request, response):

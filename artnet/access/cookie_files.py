@@ -17,7 +17,9 @@ from artnet.web.cookies import Cookie
 
 _HTTP_ONLY = "#HttpOnly_"
 _NETSCAPE = re.compile(
-    r"(\S+)\s+(TRUE|FALSE)\s+(/\S*)\s+(TRUE|FALSE)\s+(?:(-?[0-9]+)\S*\s+)?(\S+)\s*(.*)", re.I
+    r"(\S+)\s+(TRUE|FALSE)\s+(/\S*)\s+(TRUE|FALSE)"
+    r"(?:\s+(-?[0-9]+)(?:\.[0-9]+)?\s+|\t\t)(\S+)\s*(.*)",
+    re.IGNORECASE,
 )
 _PAIR = re.compile(r"([^\s=:;,]+)\s*[=:]\s*(.*)")
 _ADVICE = "Export them as cookies.txt or JSON, or write lines of name=value."
@@ -49,9 +51,11 @@ def read_cookies(given: Template | Pairs, base_url: str) -> list[Cookie]:
 
 
 def _checked(cookie: Cookie, place: str) -> Cookie:
-    if re.search(r"[\x00-\x1f;]", str(cookie)):
-        raise InputError(f"{place}: the cookie '{cookie.name}' holds a semicolon or a line break.")
-    return replace(cookie, value=cookie.value.encode("utf-8", "surrogateescape").decode("latin-1"))
+    # In a damaged line a value may stand where the name should, so neither is shown.
+    if not re.fullmatch(r"[!-:<>-~]*", cookie.name) or re.search(r"[\x00-\x1f;]", cookie.value):
+        raise InputError(f"{place}: a cookie's name or value has a sign that cannot be sent.")
+    value = cookie.value.strip().encode("utf-8", "surrogateescape").decode("latin-1")
+    return replace(cookie, value=value)
 
 
 def _from_lines(text: str, name: str, host: str) -> Iterator[Cookie]:

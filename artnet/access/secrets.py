@@ -17,6 +17,9 @@ SECRET_NAME = re.compile(r"auth|token|key|secret|pass|pwd|sess|sid|jwt|cookie|cr
 
 _LEARNT = 32
 _TOKEN = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[\w%+/=.:|~-]{16,}")
+_RANDOM = re.compile(
+    r"(?=[A-Za-z]*[0-9])(?=[0-9]*[A-Za-z])[A-Za-z0-9]{12}|[0-9a-f]{8}-[0-9a-f]{4}-"
+)
 
 
 def templates(host: Host) -> Iterator[tuple[str, Template]]:
@@ -88,18 +91,21 @@ class Secrets:
                 self.add_value(value, named=named or bool(SECRET_NAME.search(variable)))
         if named:
             self.add_value(template.expand(), named=True)
+        if name == "cookie":
+            for key, _, value in (pair.partition("=") for pair in template.expand().split(";")):
+                self.add_value(value.strip(), named=bool(SECRET_NAME.search(key)))
 
     def add_value(self, value: str, *, named: bool) -> None:
         """Note a value. ``named`` says that its name, such as ``password``, calls it a secret."""
         value = re.sub(r"(?i)^(?:bearer|basic|token) +", "", value)
         wordlike = len(value) < (10 if value.isalpha() or value.isdigit() else 6)
-        if (not wordlike if named else _TOKEN.fullmatch(value)) and value not in self._public:
+        if (not wordlike if named else _looks_like_a_key(value)) and value not in self._public:
             self._given[value] = _pattern(value)
             self._update()
 
     def learn(self, value: str) -> None:
         """Note a session's key. Sites replace these all the time, so only the newest are kept."""
-        if value not in self._learnt and _TOKEN.fullmatch(value) and "://" not in value:
+        if value not in self._learnt and _looks_like_a_key(value):
             self._learnt[value] = _pattern(value)
             if len(self._learnt) > _LEARNT:
                 del self._learnt[next(iter(self._learnt))]
@@ -125,6 +131,11 @@ class Secrets:
     def _update(self) -> None:
         known = self._given | self._learnt
         self._patterns = [known[value] for value in sorted(known, key=len, reverse=True)]
+
+
+def _looks_like_a_key(value: str) -> bool:
+    """Tell random text from a slug such as ``blue-widget-2000``, which pages link to."""
+    return bool(_TOKEN.fullmatch(value) and _RANDOM.search(value)) and "://" not in value
 
 
 def _pattern(value: str) -> re.Pattern[bytes]:

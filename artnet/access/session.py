@@ -24,8 +24,11 @@ class Session:
         self.host = host
         self.secrets = secrets
         self.proxy = _proxy(host.proxy, secrets) if host.proxy else None
-        self.logout_links = LogoutLinks() if logs_in or host.cookies else None
-        self.has_jar = logs_in or bool(host.cookies or host.headers or renders(host))
+        self._is_personal = logs_in or bool(host.cookies or host.headers)
+        self.logout_links = (
+            LogoutLinks() if logs_in or host.cookies or _has_login_header(host) else None
+        )
+        self.has_jar = self._is_personal or renders(host)
         """If not, cookies are left to whoever sends the requests."""
         self.generation = 0
         """Counts the logins."""
@@ -39,7 +42,7 @@ class Session:
             secrets.add(name, template)
         for cookie in self._given_cookies:
             if _is_a_key(cookie):
-                secrets.add_value(cookie.value, named=len(cookie.value) >= 12)
+                secrets.add_value(cookie.value, named=bool(SECRET_NAME.search(cookie.name)))
         self.reset()
 
     def reset(self) -> None:
@@ -72,7 +75,7 @@ class Session:
         response = await self._send(jar.attach(request))
         headers = dict(response.headers)
         for cookie in jar.receive(request.url, headers.pop("set-cookie", ""), pinned=pinned):
-            if _is_a_key(cookie):
+            if self._is_personal and _is_a_key(cookie):
                 self.secrets.learn(cookie.value)
         return replace(response, headers=headers)
 
@@ -97,6 +100,10 @@ def renders(host: Host) -> bool:
     """Tell whether any of a host's pages go through the browser."""
     kinds = (*host.entities, *host.sources, *host.parts)
     return bool(host.render) or any(kind.render for kind in kinds)
+
+
+def _has_login_header(host: Host) -> bool:
+    return any(name in ("cookie", "authorization") for name, _ in host.headers)
 
 
 def _is_a_key(cookie: Cookie) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 
-from artnet.archive.warc import Record, resolve_revisits
+from artnet.archive.warc import Record, usable
 from artnet.archive.workers import scan_stretch
 from artnet.drops import Drop
 from artnet.errors import RefusedError
@@ -16,13 +16,15 @@ _STRETCH = 2 * 1024 * 1024
 
 
 class Index:
+    """Finds each URL's copies in some archive files, which a pool of workers scans."""
+
     def __init__(self, router: Router, files: Sequence[Path], pool: Executor) -> None:
         self.drops: list[Drop] = []
         """The damage that was found in the files."""
         self.responses = 0
-        self._atlas = router
+        self._router = router
         self._records: dict[str, list[Record]] = {}
-        for record in resolve_revisits(self._scan(files, pool)):
+        for record in usable(self._scan(files, pool)):
             self.responses += 1
             if key := self._key(record.url):
                 self._records.setdefault(key, []).append(record)
@@ -69,7 +71,7 @@ class Index:
     def _key(self, url: str) -> str | None:
         """Return a URL as the store spells it, but for any rewriting; None for another host's."""
         try:
-            host = self._atlas.locate(url).host
+            host = self._router.locate(url).host
             if host is None:
                 return None
             return origin_of(host) + split_origin(normalise(url, None, host.ignore_parameters))[1]

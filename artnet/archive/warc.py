@@ -28,6 +28,10 @@ from artnet.web.messages import is_partial, join_headers
 from artnet.web.page import Page
 from artnet.web.urls import normalise
 
+HELD_NOTE = b"artnet-held-back: outage\r\n"
+"""The content of a metadata record about the response before it."""
+
+_HELD = -1
 _GZIP = b"\x1f\x8b\x08"
 _PLAIN = b"WARC/"
 _CHUNK = 16 * 1024
@@ -95,7 +99,7 @@ class Archive:
 
     def __init__(self, *paths: str | Path) -> None:
         self._records: dict[str, Record] = {}
-        records = resolve_revisits(r for path in find_files(paths) for r in scan(path, []))
+        records = usable(r for path in find_files(paths) for r in scan(path, []))
         for record in sorted(records, key=lambda record: record.time):
             if (
                 record.status == 200
@@ -147,7 +151,9 @@ def scan(path: Path, drops: list[Drop], start: int = 0, stop: float = inf) -> It
             continue
         fields, found = span.fields, _STATUS.match(span.block)
         status, kind = int(found[1]) if found else 0, fields.get("warc-type")
-        if kind == "revisit" and status < 300:
+        if kind == "metadata" and span.block == HELD_NOTE:
+            status = _HELD
+        elif kind == "revisit" and status < 300:
             status = 304  # It has no body, and says that an earlier copy still holds.
         elif not status or kind not in ("response", "revisit"):
             continue
@@ -167,9 +173,25 @@ def scan(path: Path, drops: list[Drop], start: int = 0, stop: float = inf) -> It
         )
 
 
-def resolve_revisits(records: Iterable[Record]) -> list[Record]:
+def usable(records: Iterable[Record]) -> list[Record]:
+    """Return the scanned responses, with the revisits resolved and those held back left out."""
+    return _resolve_revisits(_without_held(list(records)))
+
+
+def _without_held(records: list[Record]) -> list[Record]:
+    noted = {record.url for record in records if record.status == _HELD}
+    last: dict[str, Record] = {}
+    unwanted: set[Record] = set()
+    for record in sorted((r for r in records if r.url in noted), key=lambda record: record.time):
+        if record.status == _HELD:
+            unwanted |= {record, last.get(record.url, record)}
+        else:
+            last[record.url] = record
+    return [record for record in records if record not in unwanted] if unwanted else records
+
+
+def _resolve_revisits(found: list[Record]) -> list[Record]:
     """Give each revisit the body that it stands for, where that is not its own URL's last copy."""
-    found = list(records)
     wanted = {key for r in found if r.status == 304 for key in (r.digest, r.refers_to) if key}
     originals = {
         key: record

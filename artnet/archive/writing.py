@@ -15,6 +15,7 @@ from warcio.warcwriter import WARCWriter
 
 from artnet import __version__
 from artnet.archive.erasing import hold
+from artnet.archive.warc import HELD_NOTE
 from artnet.crawl.content import refuse_type
 from artnet.crawl.responses import HttpResponse
 from artnet.crawl.results import SITEMAP
@@ -24,6 +25,7 @@ from artnet.errors import ArtNetError, RefusedError
 
 _FILE_SIZE = 1_000_000_000
 """Bytes at which a new file starts, as the WARC standard advises."""
+_REMEMBERED = 20_000
 _NOT_MODIFIED = "http://netpreserve.org/warc/1.1/revisit/server-not-modified"
 # The body is kept decompressed and in one piece, and a cookie may be a session's key.
 _LEFT_OUT = ("content-length", "content-encoding", "transfer-encoding", "set-cookie")
@@ -38,7 +40,9 @@ def archive_folder(store: str | None) -> Path:
 
 @contextmanager
 def open_archive(run: Run) -> Iterator[Callable[[FetchTask, HttpResponse], None]]:
-    """Yield what keeps each of a run's answers."""
+    """Yield what keeps each of a run's responses. Those that it holds back are noted as such."""
+    asked: dict[str, str] = {}
+    """How the latest pages were first asked for, by their URLs in the store."""
 
     def keep(task: FetchTask, answer: HttpResponse) -> None:
         whole = True
@@ -48,8 +52,14 @@ def open_archive(run: Run) -> Iterator[Callable[[FetchTask, HttpResponse], None]
             except RefusedError:
                 whole = False  # Its download was stopped after the headers.
         writer.add(task.url, answer, whole=whole)
+        if task.lease and (not task.hops or task.lease.url not in asked):
+            asked.pop(task.lease.url, None)
+            asked[task.lease.url] = task.url
+            if len(asked) > _REMEMBERED:
+                del asked[next(iter(asked))]
 
     with closing(ArchiveWriter(archive_folder(run.options.store), run.user_agent)) as writer:
+        run.dispatcher.committer.on_held = lambda url: writer.note_held(asked.get(url, url))
         yield keep
 
 
@@ -72,7 +82,7 @@ class ArchiveWriter:
         self._file: BinaryIO | None = None
 
     def add(self, url: str, answer: HttpResponse, *, whole: bool = True) -> None:
-        """Keep an answer. Raise ArtNetError if it cannot be written."""
+        """Keep a response. Raise ArtNetError if it cannot be written."""
         status, body = answer.status, answer.body
         lines = [
             (name, line)
@@ -96,6 +106,21 @@ class ArchiveWriter:
                 f"{status} {responses.get(status, 'Unknown')}", lines, "HTTP/1.1"
             ),
         )
+        self._append(record)
+
+    def note_held(self, url: str) -> None:
+        """Note that a URL's last response was an outage's, which a replay must pass over."""
+        self._append(
+            self._writer.create_warc_record(
+                url,
+                "metadata",
+                BytesIO(HELD_NOTE),
+                len(HELD_NOTE),
+                warc_content_type="application/warc-fields",
+            )
+        )
+
+    def _append(self, record: object) -> None:
         try:
             if self._file is None or self._file.tell() >= _FILE_SIZE:
                 self._start_file()

@@ -9,7 +9,7 @@ import pytest
 from scrapy.settings import Settings
 
 from artnet.access.cookie_files import read_cookies
-from artnet.access.secrets import restrict
+from artnet.access.secrets import Secrets, restrict
 from artnet.errors import InputError
 from artnet.network.access import Template
 from artnet.network.loading import load_network, parse_network
@@ -242,3 +242,14 @@ def test_a_useless_cookie_file_says_why(tmp_path, text, message):
     (tmp_path / "cookies").write_text(text)
     with pytest.raises(InputError, match=message):
         read_cookies(Template("cookies", folder=tmp_path), "https://www.shop.example/")
+
+
+def test_a_value_that_could_be_content_is_not_masked(monkeypatch):
+    monkeypatch.setenv("SHOP", "blue-widget-2000-xl")
+    secrets = Secrets()
+    secrets.add("x-shop", Template("${SHOP}"))
+    secrets.add("password", Template("password"))
+    secrets.add("cookie", Template("lang=english; sid=4f9a-77c1"))
+    secrets.learn("red-widget-3000-xl")
+    text = "english password /blue-widget-2000-xl /red-widget-3000-xl "
+    assert secrets.mask_text(f"{text}4f9a%2D77c1") == f"{text}REDACTED"

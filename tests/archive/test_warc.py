@@ -2,6 +2,7 @@ import gzip
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import brotli
 import pytest
@@ -13,6 +14,8 @@ from artnet.archive.writing import ArchiveWriter
 from artnet.crawl.responses import HttpResponse
 from artnet.errors import ArtNetError, InputError, RefusedError
 from artnet.web.limits import Limits
+from support.crawls import Crawl, film, host
+from support.server import Reply, links
 from support.untidy import zstd
 
 SITE = "http://films.example"
@@ -210,3 +213,18 @@ def test_a_file_that_a_crawl_is_writing_is_not_replaced_under_it(tmp_path):
     with pytest.raises(ArtNetError, match="still writing"):
         erase(tmp_path, bool)
     writer.close()
+
+
+def test_a_replay_into_a_new_store_passes_over_an_outage(serve, run, tmp_path):
+    films = {f"/film/{n}?z=1&a=2": film(f"Film {n}") for n in range(30)}
+    site = serve({"/": links(*films), **films}, Reply("", 404))
+    crawl = Crawl(tmp_path, host(site, film={"revisit": "1ms"}))
+    crawl.run("--archive")
+    before = crawl.names()
+    site.pages |= dict.fromkeys(films, film("We will be back soon"))
+    assert "Held back" in crawl.start("--archive").communicate()[1]
+    archive, crawl.store = Path(f"{crawl.store}.archive"), tmp_path / "new.db"
+    run("replay", crawl.file, archive, "--store", crawl.store)
+    assert crawl.names() == before and len(before) == 30
+    erase(archive, lambda url: "/film/" in url)
+    assert not any(b"metadata" in gzip.decompress(path.read_bytes()) for path in archive.iterdir())
