@@ -5,6 +5,7 @@ python -m benchmarks.matching scale [--entities N]
 """
 
 import argparse
+import marshal
 import resource
 import tempfile
 import time
@@ -46,22 +47,20 @@ def quality(seed: int) -> None:
 
 
 def scale(size: int) -> None:
-    """The time includes inventing and reading the entities. Peak memory only ever grows."""
-    rows = []
+    """The first run includes inventing the entities. The next reuses profiles, like a store."""
+    print("Entities a side, run: CPU s, entities searched, pairs compared, peak MB so far, F1")
     for count in (size // 10, size):
         with tempfile.TemporaryDirectory() as folder:
-            for label, further in (("first run", 0), ("100 more a side", 100)):
-                memo, start = Memo(Path(folder, "memo")), time.process_time()
-                table = Table(entities("books", count + further, 0.5))
-                read = time.process_time()
-                score = f1(table, memo)
-                del table
-                costs = (read - start, time.process_time() - read, memo.searches, memo.comparisons)
+            start = time.process_time()
+            kept = [marshal.dumps((t, s, tuple(p))) for t, s, p in entities("books", count, 0.5)]
+            for label, some in (("first", kept[:-100]), ("with 100 more", kept)):
+                memo = Memo(Path(folder, "memo"))
+                score = f1(Table((t, s, Profile(*p)) for t, s, p in map(marshal.loads, some)), memo)
                 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-                rows.append([f"{count:,}, {label}", *(f"{n:,.0f}" for n in (*costs, peak))])
-                rows[-1].append(f"{score:.2f}")
-    columns = ["Entities a side", "Reading, CPU s", "Matching, CPU s", "Searched", "Compared"]
-    print_table([*columns, "Peak MB", "F1"], *rows)
+                costs = (time.process_time() - start, memo.searches, memo.comparisons, peak)
+                figures = "  ".join(f"{each:,.0f}" for each in costs)
+                print(f"{count:,}, {label}: {figures}  {score:.2f}", flush=True)
+                start = time.process_time()
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ SECTIONS = {
     "Describe a site": ("learn", "check", "extract", "import-semnet"),
     "Crawl": ("crawl", "focus", "replay", "status"),
     "Keep a store": ("accept", "hosts", "forget", "compact"),
-    "Look at the graph": ("serve", "query", "search", "describe", "tags"),
+    "Look at the graph": ("serve", "query", "search", "describe", "tags", "matches", "validate"),
     "Hand it on": ("export", "publish", "copy"),
     "Study topics": ("similarity", "explain", "evaluate", "cluster", "classify"),
 }

@@ -16,7 +16,7 @@ from artnet.crawl.slots import HostSlot
 from artnet.errors import ArtNetError
 from artnet.extraction.embedded.pdf import missing_support
 from artnet.extraction.extractor import Extractor, digest
-from artnet.graph.ontologies import keep_ontologies
+from artnet.graph.network_state import keep_network
 from artnet.network.model import whole_site
 from artnet.network.router import origin_of
 from artnet.store import Store, open_store
@@ -177,7 +177,8 @@ class Run:
     def _describe(self, store: Store) -> None:
         """Keep what is needed to read the store without the network file."""
         network = self.extractor.network
-        keep_ontologies(store, network.ontologies)
+        for warning in keep_network(store, network):
+            logger.warning("Warning: %s", warning)
         store.state.set("prefixes", {**store.state.get("prefixes", {}), **network.prefixes})
         if network.topic:
             store.state.set("topic", network.topic)
