@@ -188,6 +188,10 @@ class Extractor:
         if reading.relevance is not None:
             facts += _about_page(reading, [relevance_fact(subject, reading.relevance)])
         mapping, methods = self.network.mapping, reading.methods
+        if reading.kind.auto:
+            from artnet.extraction.auto.tagging import tag_methods
+
+            methods = tag_methods(subject, reading.tags, methods) | methods
         if mapping.targets:
             methods = {form: how for fact, how in methods.items() for form in mapping.apply([fact])}
         reading.statements = to_statements(

@@ -93,3 +93,16 @@ def test_the_command_reads_a_paper_from_its_url(cli, serve):
     paper = [[(18, "Hunting by ear"), (12, "Ann Lee"), "Abstract", "Owls. doi:10.1234/owl.7"]]
     site = serve({"/a.pdf": Reply(pdf(*paper), headers={"Content-Type": "application/pdf"})})
     assert '"Hunting by ear"' in cli("extract", f"{site.url}a.pdf").stdout
+
+
+def test_auto_says_how_each_triple_was_found_and_a_field_wins(cli, tmp_path):
+    data = '{"@context": "https://schema.org", "@type": "Movie", "name": "Other", "genre": "Noir"}'
+    (tmp_path / "p.html").write_text(f"<script type=application/ld+json>{data}</script><h1>M</h1>")
+    kind = "{pattern: .*, fields: {schema:name: h1}}"
+    network = f"hosts: {{base_url: 'http://a.example', entities: {{film: {kind}}}}}"
+    (tmp_path / "n.yaml").write_text(network)
+    done = cli("extract", "p.html", "--auto", "--network", "n.yaml", "--url", "http://a.example/1")
+    assert '"M" . # rule' in done.stdout
+    assert '"Noir" . # json-ld' in done.stdout
+    assert "Other" not in done.stdout
+    assert len(rdflib.Graph().parse(data=done.stdout, format="nt")) == done.stdout.count("\n")
