@@ -26,7 +26,8 @@ _AROUND_HREF = "".join(map(chr, range(0x21)))
 _NEIGHBOURS = frozenset({"next", "prev", "previous"})
 _CREDENTIALS = re.compile(r"^(https?://)[^/@]*@")
 _BASE = re.compile(r"((https?://[^/]*/)(?:[^?#]*/)?)")
-_PLAIN_PATH = re.compile(r"(?:/(?![./])[A-Za-z0-9\-._~:@!$&'()*+,;=]*+)++")
+_PLAIN_PATH = re.compile(r"((?:/(?![./])[A-Za-z0-9\-._~:@!$&'()*+,;=]*+)++)#?")
+_PLAIN_RELATIVE = re.compile(r"((?:\.\./)*+)(\w[\w.-]*+(?:/(?:\w[\w.-]*+|(?=#?\Z)))*+)#?", re.ASCII)
 
 
 class _LazyElement:
@@ -120,7 +121,12 @@ def find_links(page: Page, drops: list[Drop]) -> list[Link]:
 
 
 def _linking(page: Page) -> Iterator[Element]:
-    yield from page.dom.iter_elements(LINKING_TAGS)
+    dom = page.dom
+    if dom.select("area") or dom.select("frame") or dom.select("iframe"):
+        yield from dom.iter_elements(LINKING_TAGS)
+    else:  # The index of tags spares a walk through the tree.
+        yield from dom.select("link")
+        yield from dom.select('a[href]:not([href^="#"])')
     # Scripts show the content of templates later, and the crawl should not miss its pages.
     for content in page.templates:
         yield from (a for a in content.select("a") if not _UNFILLED.search(a.attr("href") or ""))
@@ -138,8 +144,13 @@ class _Base:
 
     def resolve(self, href: str) -> str:
         """Return the URL, or nothing for a link to the page itself."""
-        if self._origin and _PLAIN_PATH.fullmatch(href):
-            return self._origin + href
+        if self._origin and (absolute := _PLAIN_PATH.fullmatch(href)):
+            return self._origin + absolute[1]
+        if self._origin and (relative := _PLAIN_RELATIVE.fullmatch(href)):
+            folder = self._folder
+            for _ in range(len(relative[1]) // 3):
+                folder = folder[: max(folder.rfind("/", 0, -1) + 1, len(self._root))]
+            return folder + relative[2]
         href = href.strip(_AROUND_HREF)
         if href in ("", "#"):
             return ""
@@ -161,9 +172,15 @@ def _target(href: str, base: str, encoding: str) -> str:
 _cached_target = lru_cache(maxsize=8192)(_target)
 
 
+def _may_hide_text(link: Element) -> bool:
+    if link.select_one("*") is None:
+        return False
+    return link.select_one(MAY_BE_HIDDEN) is not None and link.select_one("a") is None
+
+
 def _anchor(node: Element, text: str) -> str:
     if text:
-        if node.select_one(MAY_BE_HIDDEN) is not None and node.select_one("a") is None:
+        if _may_hide_text(node):
             text = visible_text(view_of(node)) or text
         if text := squeeze(text[:_LONGEST_ANCHOR]):
             return text

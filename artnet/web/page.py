@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from lxml.html import HtmlElement
-from turbohtml import Element
+from turbohtml import Element, Node
 from turbohtml.etree import ElementView
 
 from artnet.drops import Drop
@@ -17,6 +17,7 @@ from artnet.web.limits import DEFAULT_LIMITS, Limits
 from artnet.web.lxml_tree import to_lxml
 from artnet.web.parsing import as_utf8, parse
 from artnet.web.prose import main_text, whole_text
+from artnet.web.scanning import Scan
 from artnet.web.settling import Settled
 from artnet.web.urls import resolve
 
@@ -85,12 +86,17 @@ class Page:
         function can read either. They have no comments, and lxml's own functions, such as
         ``etree.XPath``, do not take them.
         """
-        return view_of(self.dom)
+        return view_of(self._parsed.root)
 
     @property
-    def dom(self) -> Element:
-        """The parser's own ``<html>`` element, which has the fastest searches."""
-        return self._parsed.root
+    def dom(self) -> Node:
+        """The parser's own document, which has the fastest searches: it indexes tag names."""
+        return self._parsed.document
+
+    @cached_property
+    def signs(self) -> Scan:
+        """The registered signs that are in the source."""
+        return Scan(self.utf8)
 
     @property
     def templates(self) -> list[Element]:
@@ -103,7 +109,9 @@ class Page:
         return self._parsed.drops if "_parsed" in vars(self) else []
 
     def select(self, css: str, most: int | None = None) -> list[HtmlElement]:
-        """Return the elements of ``view`` that match. A lone tag name is looked up in an index."""
+        """Return the elements of ``view`` that match, or the first ``most`` of them."""
+        if most is not None and css.isalnum():
+            return list(map(view_of, self.dom.find_all(css, limit=most)))
         return list(map(view_of, self.dom.select(css)[:most]))
 
     @cached_property
@@ -177,7 +185,7 @@ class Page:
         source, media_type = self.utf8, self.headers.get("content-type")
         # Served as XHTML, <script/> is a whole element. A saved file can only tell by its start.
         is_xhtml = "xml" in media_type if media_type else source.startswith(b"<?xml")
-        return Settled(parse(source, self.limits, xhtml=is_xhtml), source)
+        return Settled(parse(source, self.limits, xhtml=is_xhtml), source, self.signs)
 
     @cached_property
     def _selector(self) -> "Selector":

@@ -24,8 +24,8 @@ _DEEPEST = 2040
 _REPARSED_AT = 400
 _NEARLY_FLATTENED = "*/" * (_REPARSED_AT - 1) + "*[" + "*/" * 100 + "*]"
 _SHORTEST_TAG = 3
-_ALWAYS_QUICK = 128 * 1024
-_CHUNK = 16 * 1024
+_ALWAYS_QUICK = 256 * 1024
+_CHUNK = 32 * 1024
 _MOST_LEVELS = 10_000_000
 """The depths of all elements, added up. Whatever reads nested elements takes that many steps."""
 _SECONDS = 2.0
@@ -82,7 +82,7 @@ def _parsed(source: bytes | str, *, located: bool = False) -> Element:
     )
     root = document.root or Element("html")
     # With scripts on, as in a browser, this is text, and so cannot disturb what is around it.
-    for noscript in root.select("noscript"):
+    for noscript in document.select("noscript"):
         if noscript.select_one("*") is None and ("<" in (text := noscript.text) or "&" in text):
             content = list(turbohtml.parse_fragment(text, "body").children)
             noscript.clear()
@@ -111,12 +111,12 @@ def _parsed_in_time(source: bytes, limits: Limits) -> Element:
             parser.feed(source[at : at + _CHUNK])
             if time.thread_time() > deadline:
                 raise _too_deep(limits)
-        root = parser.close().root
+        document = parser.close()
     # In chunks, the parser cannot be told how to treat these two.
-    if root is None or root.select_one("noscript") is not None or b"shadowrootmode" in source:
-        del root, parser
+    if document.root is None or document.select("noscript") or b"shadowrootmode" in source:
+        del document, parser
         return _parsed(source)
-    return root
+    return document.root
 
 
 def _check_size(root: Element, source_size: int, limits: Limits) -> bool:

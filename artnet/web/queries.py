@@ -1,11 +1,13 @@
 """A rule's CSS selector or XPath expression, compiled for both forms of a page's tree."""
 
+import re
 from functools import cached_property, lru_cache
 from typing import Any
 
 from lxml import etree
 from lxml.html import HtmlElement
 from parsel.csstranslator import css2xpath
+from turbohtml import Document
 from turbohtml.etree import ElementView, XPath
 
 from artnet.errors import RefusedError
@@ -13,6 +15,9 @@ from artnet.web.lxml_tree import evaluate, omitted_names
 from artnet.web.prose import whole_text
 
 EXSLT = "http://exslt.org/regular-expressions"
+_COMPOUND = r"(?=[a-z.#])(?:[a-z][a-z0-9]*+)?+(?:[.#][\w-]++)*+"
+_PLAIN_CSS = re.compile(rf"{_COMPOUND}(?:(?: ?[>+,] ?| ){_COMPOUND})*+", re.ASCII)
+"""Names, classes and ids, which the parser's own engine finds several times as fast as XPath."""
 _MOST_OVERLAP = 16
 """How many times over, on average, the selected elements may hold the same content."""
 _SMALL = 2_000_000
@@ -32,6 +37,12 @@ class Query:
             regexp=extensions is None,
         )
         self._css = css
+        self._plain_css = None
+        if css is not None and _PLAIN_CSS.fullmatch(css):
+            # Spelt as attributes, classes and ids keep their case on a page with no doctype too.
+            self._plain_css = re.sub(
+                r"#([\w-]+)", r'[id="\1"]', re.sub(r"\.([\w-]+)", r'[class~="\1"]', css)
+            )
 
     @cached_property
     def runs_on_view(self) -> bool:
@@ -43,7 +54,11 @@ class Query:
 
     def __call__(self, at: HtmlElement, **variables: str) -> Any:
         if isinstance(at, ElementView):
-            result = _for_view(self.path)(at)
+            document = at.node.parent
+            if self._plain_css and isinstance(document, Document):
+                result = list(map(ElementView, document.select(self._plain_css)))
+            else:
+                result = _for_view(self.path)(at)
         else:
             result = evaluate(lambda each: self._on_tree(each, **variables), self._omitted, at)
         if isinstance(result, list) and len(result) > 2 * _MOST_OVERLAP:

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from typing import Any
 
-import re2
 import turbohtml
 from turbohtml import Comment, Element, Node, Text
 
 from artnet.drops import Drop
 from artnet.web.parsing import NOT_MARKUP
+from artnet.web.scanning import Scan, sign
 
 HIDDEN_EMAIL = "hidden email address"
 EMAIL_PAGE = "/cdn-cgi/l/email-protection"
@@ -21,25 +19,26 @@ _EMAIL_STAND_IN = re.compile(r"\[email(?:\s|&#160;|&nbsp;)protected\]")
 _STREAMED = re.compile(r"(.*)S:([0-9a-f]+)")
 _NOTES = "descendant::comment() | descendant::processing-instruction()"
 _FRAME = re.compile(NOT_MARKUP + rb"(<frame\s[^<>]*+>)", re.I | re.S)
-# One pass over the source tells which of the rare changes a page may need.
-_SIGNS = (rb"S:[0-9a-f]", rb"(?i)<frame\s", rb"protected(?:\]|&)", rb"<[?]|</[^a-zA-Z]|\S\s*<!")
-_STREAMING, _FRAMES, _EMAILS, _COMMENTS = range(len(_SIGNS))
+_STREAMING = sign("S:[0-9a-f]")
+_FRAMES = sign(r"(?i)<frame\s")
+_EMAILS = sign(r"protected[\]&]")
+_COMMENTS = sign(r"<[?]|</(?:[\x00-@\[-`{-~]|[^\x00-~])|<![^dD]|<![dD][^oO]")
 
 
 class Settled:
     """A parsed tree after those changes, and what was taken out of it."""
 
-    def __init__(self, root: Element, source: bytes) -> None:
-        signs = _searcher().Match(source) or ()
+    def __init__(self, root: Element, source: bytes, signs: Scan) -> None:
+        self.document = document = root.parent or root
         if _STREAMING in signs:
             _place_streamed_content(root)
         if _FRAMES in signs:
             _keep_stray_frames(root, source)
         self.root = root
-        self.templates = _empty_templates(root)
+        self.templates = _empty_templates(document)
         """For each ``<template>``, in order, an element that holds its former content."""
         # The standard puts rows in a tbody. A selector that names one gets it, in lxml_tree.py.
-        for section in root.select("tbody"):
+        for section in document.select("tbody"):
             if section.source_line is None:
                 section.unwrap()
         self.drops = _remove_email_stand_ins(root) if _EMAILS in signs else []
@@ -73,18 +72,6 @@ def is_email_stand_in(value: str) -> bool:
         return False
     is_link = value.partition("#")[0].endswith(EMAIL_PAGE)
     return is_link or bool(_EMAIL_STAND_IN.fullmatch(value.removeprefix("mailto:").strip()))
-
-
-@cache
-def _searcher() -> Any:
-    options = re2.Options()
-    options.encoding = re2.Options.Encoding.LATIN1
-    options.dot_nl = True
-    signs = re2.Set.SearchSet(options)
-    for sign in _SIGNS:
-        signs.Add(sign)
-    signs.Compile()
-    return signs
 
 
 def _keep_stray_frames(root: Element, source: bytes) -> None:
@@ -134,7 +121,7 @@ def _remove_fallback(boundary: Element, segment: Element) -> None:
         node.extract()
 
 
-def _empty_templates(root: Element) -> list[Element]:
+def _empty_templates(root: Node) -> list[Element]:
     """Take out what templates hold, which a browser neither shows nor lets a selector match."""
     contents = []
     inert: set[Element] = set()

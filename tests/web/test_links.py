@@ -46,7 +46,11 @@ def test_hrefs_are_resolved_as_a_browser_does():
     assert paths(links("/ž?q=ž").encode("cp1250"), charset="cp1250") == ["/%C5%BE?q=%9E"]
 
 
-@given(st.lists(st.sampled_from([*"/.?#:;a\\ \n", "..", "//", "http:", "%2e"]), max_size=6))
+@given(
+    st.lists(
+        st.sampled_from([*"/.?#:;a\\ \n", "..", "../", "a/", "//", "http:", "%2e"]), max_size=6
+    )
+)
 def test_the_short_cuts_agree_with_the_url_parser(pieces):
     href = "".join(pieces)
     expected = (Page("", URL).resolve(href) or "").partition("#")[0]

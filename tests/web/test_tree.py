@@ -39,6 +39,7 @@ def texts(html, css, **options):
         ("<a href=/x><table><tr><td>cell</table></a>", "a", ["cell"]),
         ("<p><b>one<p>two", "p > b", ["one", "two"]),
         ("<table><div>out</div><tr><td>in</table>", "body > div", ["out"]),
+        ("<p class='A b' id=C>1<p class=a id=c>2", "html p.a, #c, .b + p", ["2"]),
         ("<p>a<!-- b -->c<?php d ?>e", "p", ["ace"]),
         ("<head><noscript><img src=/pixel></noscript><title>T</title>", "head > title", ["T"]),
         ("<noscript><p>No scripts</p></noscript>", "noscript p", ["No scripts"]),

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
-
-import re2
 
 from artnet.extraction.embedded.rdfa import SOCIAL_PREFIXES
 from artnet.web.page import Page
+from artnet.web.scanning import sign
 
 # Some are sought in the tree, since a page may write a value as application&#x2F;ld&#x2B;json.
 _OPENGRAPH = re.compile(r"\s*og:", re.IGNORECASE)
@@ -20,6 +18,8 @@ _MARKERS = {
     "microformats": rf"""class{_VALUE}(?:[^"'<>]*{_SPACE})?"""
     r"""(?:h(?:-|&#\w+;)?(?:entry|card|event|recipe|review|product)|vcard|vevent)[\s"'>&]""",
 }
+_SIGNS = {name: sign(f"(?i){pattern}") for name, pattern in _MARKERS.items()}
+_METAS = sign(rf"(?i)(?:property|name|rel){_VALUE}(?:og|dc|[od]?&)")
 _ORDER = ("json-ld", "microdata", "rdfa", "opengraph", "dublin-core", "microformats")
 # Social meta elements, MediaWiki and WordPress use RDFa's attributes too. RE2 cannot look ahead.
 _TRUE_RDFA = [
@@ -35,31 +35,18 @@ _TRUE_RDFA = [
 
 def marked(page: Page, syntaxes: Collection[str]) -> list[str]:
     """Return those of the syntaxes whose marker is in the page, the most telling first."""
-    hits = _searcher().Match(page.utf8) or ()
-    found = {name for index, name in enumerate(_MARKERS) if index in hits and name in syntaxes}
+    found = {name for name, number in _SIGNS.items() if name in syntaxes and number in page.signs}
     if "rdfa" in found:
         source = page.utf8.lower()
         if not any(pattern.search(source) for pattern in _TRUE_RDFA):
             found.remove("rdfa")
     if any("ld+json" in (each.attr("type") or "").lower() for each in page.dom.select("script")):
         found.add("json-ld")
-    for element in (*page.landmarks["meta"], *page.landmarks["link"]):
+    named = (*page.landmarks["meta"], *page.landmarks["link"]) if _METAS in page.signs else ()
+    for element in named:
         for name in filter(None, map(element.get, ("property", "name", "rel"))):
             if _OPENGRAPH.match(name):
                 found.add("opengraph")
             elif _DUBLIN_CORE.match(name):
                 found.add("dublin-core")
     return [name for name in _ORDER if name in found and name in syntaxes]
-
-
-@cache
-def _searcher() -> re2.Set:
-    """Return what looks for every marker in one pass."""
-    options = re2.Options()
-    options.case_sensitive = False
-    options.encoding = re2.Options.Encoding.LATIN1
-    markers = re2.Set.SearchSet(options)
-    for pattern in _MARKERS.values():
-        markers.Add(pattern.encode())
-    markers.Compile()
-    return markers

@@ -71,10 +71,10 @@ class Keywords:
         return [Tag(label, "meta") for text in texts for label in split_keywords(text)]
 
     def _in_json(self) -> Iterator[Tag]:
-        for script in self._page.select("script"):
-            if "ld+json" not in script.get("type", ""):
+        for script in self._page.dom.select("script"):
+            if "ld+json" not in (script.attr("type") or ""):
                 continue
-            text = script.text or ""
+            text = script.text
             found = list(_JSON_KEYWORDS.finditer(text))
             if len(found) != 1:  # Several lists belong to several items.
                 continue

@@ -96,7 +96,7 @@ def _marked_links(page: Page, by_address: bool) -> dict[HtmlElement, Signs]:
 
 def _named(page: Page, attributes: list[str]) -> Iterator[tuple[TagRun, int]]:
     for attribute in attributes:
-        names = page.view.xpath(f"descendant::*/@{attribute}")
+        names = page.view.xpath(f"descendant-or-self::*/@{attribute}")
         if signs := name_signs(names):
             elements = page.dom.select(f"[{attribute}]")
             named = (pair for pair in zip(names, elements, strict=False) if pair[0] in signs)

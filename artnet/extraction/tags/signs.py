@@ -10,6 +10,7 @@ import re2
 from artnet.extraction.tags.words import STRONG_LABELS, STRONG_WORDS, WEAK_LABELS, WEAK_WORDS
 from artnet.text import squeeze
 from artnet.web.page import Page
+from artnet.web.scanning import sign
 
 NONE, WEAK, STRONG = 0, 1, 2
 
@@ -50,14 +51,12 @@ _PAGE_SIEVES = {
     "href": rf"\s(?i:href)\s*(?:=\s*[\"']?[^\"'<>\s]*)?{_ADDRESS_SIEVE}",
     "text": _LABEL_SIEVE,
 }
+_PAGE_SIGNS = {place: sign(sieve) for place, sieve in _PAGE_SIEVES.items()}
 
 
 def places_of_signs(page: Page) -> set[str]:
     """Tell in one pass over the source which attributes may hold a sign, and if ``text`` may."""
-    found = _page_sieves().Match(page.utf8)
-    return (
-        {place for number, place in enumerate(_PAGE_SIEVES) if number in found} if found else set()
-    )
+    return {place for place, number in _PAGE_SIGNS.items() if number in page.signs}
 
 
 def label_signs(texts: Iterable[str]) -> dict[str, int]:
@@ -135,12 +134,3 @@ _compiled = cache(re.compile)
 @cache
 def _sieve(pattern: str) -> Any:
     return re2.compile(pattern.encode())
-
-
-@cache
-def _page_sieves() -> Any:
-    sieves = re2.Set.SearchSet()
-    for pattern in _PAGE_SIEVES.values():
-        sieves.Add(pattern.encode())
-    sieves.Compile()
-    return sieves
