@@ -18,7 +18,7 @@ from artnet.extraction.auto.dialect.values import Dialect
 from artnet.extraction.auto.draft import Draft
 from artnet.extraction.auto.evidence.layout import Layout
 from artnet.extraction.auto.evidence.titles import Titles
-from artnet.extraction.auto.kinds import LISTINGS, classify
+from artnet.extraction.auto.kinds import LISTINGS, classify, is_specific
 from artnet.extraction.auto.methods import Method
 from artnet.extraction.auto.readers.bylines import read_authors
 from artnet.extraction.auto.readers.labelled_facts import read_labelled_facts
@@ -68,7 +68,10 @@ def read_auto(
     add_summary(draft)
     own = [fact for fact in known if fact.subject == subject]
     types = {fact.value: Method.META for fact in own if fact.predicate == RDF.type}
-    draft.put(subject, RDF.type, draft.values(subject, RDF.type) | types)
+    stated = draft.take(subject, RDF.type)
+    draft.put(subject, RDF.type, types)
+    settled = draft.classes(subject)
+    draft.put(subject, RDF.type, stated | types)
 
     context = Context(layout, titles, draft, Dialect(draft, page, drops))
     unroll_lists(draft)
@@ -76,7 +79,7 @@ def read_auto(
     number_members(draft)
     lift_prices(draft)
     name_agents(draft, layout)
-    records = _read_visible_page(context)
+    records = _read_visible_page(context, settled)
     name_agents(draft, layout)
 
     for fact in own:
@@ -96,10 +99,13 @@ def _titles(layout: Layout, draft: Draft) -> Titles:
     return Titles(layout, stated, [draft.text(node, SCHEMA.name) for node in sites])
 
 
-def _read_visible_page(context: Context) -> list[Iri]:
-    """Add what the markup leaves out, and return a listing's records."""
-    entries = classify(context)
-    classes = context.draft.classes(context.subject)
+def _read_visible_page(context: Context, settled: frozenset[str]) -> list[Iri]:
+    """Add what the markup leaves out, and return a listing's records.
+
+    ``settled`` has the classes that the network file gives the subject.
+    """
+    entries = [] if is_specific(settled) else classify(context)
+    classes = settled if is_specific(settled) else context.draft.classes(context.subject)
     read_name(context)
     if classes & LISTINGS:
         return read_listing(context, entries)
@@ -118,5 +124,7 @@ def _read_visible_page(context: Context) -> list[Iri]:
         read_labelled_facts(context)
         if classes & {"Movie", "Book", "CreativeWorkSeries", "Episode"}:
             read_work(context)
+        if "JobPosting" in classes and not context.own(SCHEMA.title):
+            context.draft.put(context.subject, SCHEMA.title, dict(context.own(SCHEMA.name)))
         read_main_text(context)
     return []

@@ -8,6 +8,7 @@ from artnet.extraction.auto.dialect.markup import ARTICLES, set_aside
 from artnet.extraction.auto.dialect.schema import lineage
 from artnet.extraction.auto.evidence import hints as h
 from artnet.extraction.auto.evidence.body import is_prose
+from artnet.extraction.auto.evidence.labels import meaning_of
 from artnet.extraction.auto.evidence.records import Record, find_records
 from artnet.extraction.auto.methods import Method
 from artnet.extraction.auto.readers.bylines import has_byline
@@ -44,7 +45,7 @@ def classify(context: Context) -> list[Record]:
     if (classes & _BYSTANDERS or _is_one_of_many(context)) and not _bears_title(context):
         set_aside(draft, SCHEMA.mentions)
         classes = frozenset()
-    if any(name not in _VAGUE and "WebPage" not in lineage(name) for name in classes):
+    if is_specific(classes):
         if "Product" in classes and "Recipe" not in classes and context.card.is_whole:
             draft.add(subject, RDF.type, SCHEMA.Recipe, Method.LAYOUT)
         return []
@@ -64,6 +65,11 @@ def classify(context: Context) -> list[Record]:
             draft.put(subject, RDF.type, {t: m for t, m in types if not _is_page_class(t)})
         draft.add(subject, RDF.type, SCHEMA[kind], method)
     return records
+
+
+def is_specific(classes: frozenset[str]) -> bool:
+    """Return whether the classes say more than that this is a page or a thing."""
+    return any(name not in _VAGUE and "WebPage" not in lineage(name) for name in classes)
 
 
 def _is_one_of_many(context: Context) -> bool:
@@ -135,6 +141,9 @@ def _single_item(context: Context) -> tuple[str, Method]:
         # A review lists a film's credits too.
         if is_boxed or kind == "JobPosting" or not (prose > 1500 and _states_article(context)):
             return kind, Method.LABEL
+    sections = {meaning_of(line.text) for line in context.layout.lines[context.top :][:150]}
+    if sections >= {"_duties", "_skills"} and not _states_article(context):
+        return "JobPosting", Method.LAYOUT
     if is_for_sale(context):
         return "Product", Method.LAYOUT
     if _is_article(context, prose):

@@ -213,6 +213,8 @@ def test_a_job_and_an_event(read):
     job = read("<h1>Welder</h1><p>Company: Acme<p>Job type: Full time<p>Salary: £30,000")
     assert job.texts("a") + job.texts("hiringOrganization/name") == ["JobPosting", "Acme"]
     assert job.texts("baseSalary/value") + job.texts("baseSalary/currency") == ["30000", "GBP"]
+    advert = read("<h1>Schweißer</h1><h2>Ihre Aufgaben</h2><p>Schweißen<h2>Ihr Profil</h2><p>Mut")
+    assert advert.texts("a") + advert.texts("title") == ["JobPosting", "Schweißer"]
     event = read("<h1>Fair</h1><dl><dt>When<dd>3 May 2026, 19:30<dt>Venue<dd>Town Hall</dl>")
     assert event.texts("a") + event.texts("startDate") == ["Event", "2026-05-03T19:30:00"]
     assert event.texts("location/name") == ["Town Hall"]

@@ -24,6 +24,11 @@ _NOTICE = re.compile(
     r"|follow .{2,40} on (?:twitter|facebook|instagram))",
     re.IGNORECASE,
 )
+_CREDIT = re.compile(
+    r"^(?i:by|von|par|por|door|published|posted|updated|veröffentlicht|aktualisiert)\b.{0,80}$"
+    r"|^[^\d]{0,25}\d\d?\b.{1,16}\b20\d\d\b.{0,30}$"
+)
+"""A byline or a date on a line of its own."""
 _PROSE = 70
 
 
@@ -150,6 +155,8 @@ def _trimmed(lines: list[Line]) -> list[Line]:
     """Cut the scraps before the first paragraph and after the last."""
 
     def belongs(line: Line) -> bool:
+        if not is_prose(line) and _CREDIT.search(line.text):
+            return False
         return is_prose(line) or line.block.tag in ("p", "li", "td", "pre", "dd", "blockquote")
 
     inner = [index for index, line in enumerate(lines) if belongs(line)]

@@ -25,7 +25,8 @@ def read_name(context: Context) -> None:
         if best and best[0].text:
             draft.add(subject, predicate, *best)
     if not context.own(SCHEMA.name):
-        draft.put(subject, SCHEMA.name, dict(context.own(SCHEMA.headline)))
+        others = context.own(SCHEMA.headline) or context.own(SCHEMA.title)
+        draft.put(subject, SCHEMA.name, dict(others))
     if context.own(SCHEMA.name):
         return
     shown = _without_label(context, titles.shown)

@@ -41,7 +41,9 @@ def is_for_sale(context: Context, outside: Container[int] = ()) -> bool:
         return False
     near = range(top - 5, price.line.index + 60)
     controls = [box for box in layout.controls if box.first in near and not box.zone & h.FURNITURE]
-    texts = [f"{box.element.get('value', '')} {box.element.text_content()}" for box in controls]
+    controls += [box for box in layout.boxes if box.tag == "img" and box.link and box.first in near]
+    texts = [box.element.get(name, "") for box in controls for name in ("value", "alt")]
+    texts += [box.element.text_content() for box in controls]
     texts += [line.text for line in layout.lines[top : near.stop] if line.size < 40]
     buttons = sum(bool(_BUY.search(text)) for text in texts)
     named = sum(box.hints & h.CART > 0 for box in (*controls, *layout.boxes) if box.first in near)
