@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from artnet.crawl.commits import Commit
-from artnet.store.prefetching import PrefetchingFrontier
+from artnet.store.frontier import Frontier
+from artnet.store.values import is_source
 
 _MOST_PAGES = 100
 _MOST_BYTES = 8_000_000
@@ -16,27 +17,29 @@ _WAIT, _AWAITED_WAIT = 100, 15
 class Batch:
     """Results that wait to share a transaction. A kill loses them, and they are fetched again."""
 
-    def __init__(self, frontier: PrefetchingFrontier, clock: Callable[[], float]) -> None:
+    def __init__(self, frontier: Frontier, clock: Callable[[], float]) -> None:
         self._frontier, self._clock = frontier, clock
         self.commits: list[Commit] = []
         self._bytes = 0
         self._since = 0.0
         self._origins: set[str] = set()
         """The hosts that the results may bring pages of."""
-        self._awaited = False
+        self._awaited = self._urgent = False
 
     def add(self, commit: Commit, size: int) -> None:
         if not self.commits:
             self._since = self._clock()
         self.commits.append(commit)
         self._bytes += size if commit.trail else 0
+        # What a source lists may change which kind of page goes next.
+        self._urgent |= is_source(commit.lease.kind) and not self._frontier.db.shared
         result = commit.result
         following = [result.following.entry] if result.following else []
         self._origins.update(e.origin for e in (*commit.links, *result.subrequests, *following))
 
     def take(self) -> list[Commit]:
         commits, self.commits, self._bytes = self.commits, [], 0
-        self._origins, self._awaited = set(), False
+        self._origins, self._awaited, self._urgent = set(), False, False
         return commits
 
     def hurry(self, origin: str) -> None:
@@ -50,7 +53,7 @@ class Batch:
     def due_at(self) -> float | None:
         if not self.commits:
             return None
-        if len(self.commits) >= _MOST_PAGES or self._bytes >= _MOST_BYTES:
+        if self._urgent or len(self.commits) >= _MOST_PAGES or self._bytes >= _MOST_BYTES:
             return self._since
         wait = self._frontier.round_trip * (_AWAITED_WAIT if self._awaited else _WAIT)
         return self._since + min(max(wait, 0 if self._awaited else _SHORTEST_WAIT), _LONGEST_WAIT)

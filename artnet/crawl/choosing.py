@@ -75,7 +75,7 @@ class Chooser:
 
     def outranked(self, slot: HostSlot, slots: Iterable[HostSlot], now: float) -> bool:
         """Return whether the budget is better kept for a host that will be ready soon."""
-        if not self._recorder.ranker or self._options.pages is None:
+        if self.spent or not self._recorder.ranker or self._options.pages is None:
             return False
         rivals = [
             other.best

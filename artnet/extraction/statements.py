@@ -46,10 +46,6 @@ class Statement(NamedTuple):
     root_predicate: str | None = None
     """For a node nested in a record: the record's property, with which it stands or gives way."""
 
-    @property
-    def standing(self) -> int:
-        return self.precedence
-
 
 def to_statements(
     facts: Iterable[Fact],

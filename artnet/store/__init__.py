@@ -92,6 +92,7 @@ def _connect(location: str, create: bool) -> Database:
 
 def _populate(store: Store) -> None:
     store.db.rows("INSERT INTO clock VALUES (0)")
+    store.db.rows("INSERT INTO revisions VALUES (0, 0)")
     store.state.set("format", FORMAT)
     store.state.set("identity", uuid.uuid4().hex)
 

@@ -28,6 +28,8 @@ def copy(source: Store, target: Store) -> None:
             target.db.copied(table)
         if source.graph.revision() != revision:
             raise ArtNetError(f"{source.name} changed while it was copied. Stop its crawl first.")
+        target.db.rows("DELETE FROM revisions")
+        target.db.rows("INSERT INTO revisions VALUES (0, ?)", (revision,))
         # The copy has indexes of its own.
         target.state.set("identity", identity)
 

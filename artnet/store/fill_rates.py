@@ -164,6 +164,8 @@ def _dried_up(still_filled: int, readings: int, fills: int, misses: int, losses:
         return False
     if losses >= min(_LOSSES, max(1, still_filled)):
         return True
+    if fills < _LOSSES:  # A field that a page or two happened to have.
+        return False
     # The chance of so many misses in a row, were the rate what it was before (Laplace's rule).
     before = readings - misses
     chance = prod((before - fills + 1 + n) / (before + 2 + n) for n in range(min(misses, 1000)))

@@ -88,6 +88,11 @@ class Frontier(Section):
     def forgotten(self) -> Forgotten:
         return Forgotten(self.db)
 
+    @property
+    def round_trip(self) -> float:
+        """Seconds that it takes to ask the database anything, where that is measured."""
+        return 0.0
+
     @atomic
     def add(
         self,

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 
 from artnet.drops import Drop
 from artnet.extraction.statements import Precedence, Statement
@@ -46,9 +47,9 @@ class PageUpdate:
             columns = _visited(lease, outcome, run, now) | content_columns(
                 outcome.content, revision
             )
-            changes = ", ".join(f"{name} = ?" for name in columns)
-            sql = f"UPDATE pages SET queued = 0, worker = NULL, charged = 0, {changes} WHERE id = ?"
-            self._db.execute(sql, (*columns.values(), lease.id))
+            if lease.id not in self._known:  # Its columns are still empty.
+                columns = {name: value for name, value in columns.items() if value is not None}
+            self._db.execute(_end_lease(tuple(columns)), (*columns.values(), lease.id))
             if outcome.hold:
                 HeldChanges(self._db).keep(lease.id, outcome.hold, now)
         settled = [lease.id for lease, end in self._visits if _is_final(end) and not end.hold]
@@ -101,16 +102,20 @@ class Statements:
     def write(self, contents: Iterable[tuple[int, str, Content]], revision: int) -> None:
         """Write the difference, given each page's id, kind and content."""
         triples: list[Row] = []
+        nested: list[Row] = []
         entities: list[Row] = []
         lost_triples: list[int] = []
         lost_entities: list[Row] = []
         for page, kind, content in contents:
             old = self._triples.pop(page, {})
+            new = dict.fromkeys(content.statements or ())
+            added = [each for each in new if old.pop(each, None) is None] if old else new
             triples += [
-                (page, revision, *new[:3], int(new[3]), *new[4:])
-                for new in dict.fromkeys(content.statements or ())
-                if old.pop(new, None) is None
+                (page, revision, s, p, o, int(rank), how)
+                for s, p, o, rank, how, root, _ in added
+                if not root
             ]
+            nested += [(page, revision, *s[:3], int(s[3]), *s[4:]) for s in added if s[5]]
             before, now = self._entities.pop(page, set()), _entities(kind, content)
             entities += [(page, *entity, revision) for entity in now if entity not in before]
             if not content.adds:
@@ -125,14 +130,22 @@ class Statements:
                 "AND page + 0 = ? AND entity = ? AND kind = ? AND main = ? AND removed IS NULL",
                 lost_entities,
             )
-        db.many(_INSERT_TRIPLE, triples)
+        # Python's sqlite3 is slow to bind None, so most rows leave their empty columns out.
+        for rows in filter(None, (triples, nested)):
+            db.many(_insert_triple(len(rows[0])), rows)
         db.many("INSERT INTO entities VALUES (?, ?, ?, ?, ?, NULL)", entities)
 
 
-_INSERT_TRIPLE = (
-    f"INSERT INTO triples (page, added, {', '.join(Statement._fields)}) "
-    f"VALUES (?, ?, {marks(Statement._fields)})"
-)
+@cache
+def _insert_triple(width: int) -> str:
+    columns = ("page", "added", *Statement._fields)[:width]
+    return f"INSERT INTO triples ({', '.join(columns)}) VALUES ({marks(columns)})"
+
+
+@cache
+def _end_lease(columns: tuple[str, ...]) -> str:
+    changes = ", ".join(f"{name} = ?" for name in columns)
+    return f"UPDATE pages SET queued = 0, worker = NULL, charged = 0, {changes} WHERE id = ?"
 
 
 def add_drops(db: Database, drops: Mapping[int, Sequence[Drop]]) -> None:

@@ -122,9 +122,7 @@ class Sqlite(Database):
     def next_revision(self) -> int:
         now = int(self.now() * 1e6)
         revision: int = self.value(
-            "INSERT INTO revisions SELECT 0, MAX(?, COALESCE(MAX(revision), 0) + 1) FROM revisions "
-            "WHERE true ON CONFLICT (writer) DO UPDATE SET revision = excluded.revision "
-            "RETURNING revision",
+            "UPDATE revisions SET revision = MAX(?, revision + 1) RETURNING revision",
             (now,),
         )
         return revision

@@ -108,6 +108,7 @@ def test_removing_a_host_withdraws_its_triples_and_it_can_come_back(store):
         ("a1 b1 c1 d1 e1 f1 g1 h1 i0 j0 k0 l0", True),
         ("a1 b0 c1 d0 e1 f0 g0 h0 i0 j0 k0 l0", False),
         ("a0 b0 c0 d0", False),
+        pytest.param(" ".join(f"{chr(256 + n)}{n < 1:d}" for n in range(60)), False, id="rare"),
         pytest.param(" ".join(f"{chr(256 + n)}{n < 100:d}" for n in range(106)), False, id="tail"),
         pytest.param(" ".join(f"{chr(256 + n)}{n < 100:d}" for n in range(120)), True, id="run"),
     ],
