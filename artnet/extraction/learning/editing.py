@@ -64,12 +64,20 @@ class YamlText:
         _, key, node = self._find(path)
         start = key.end_mark.index if key else node.start_mark.index
         rest = list(self.text[start : self._end(node)])
-        for scalar in _scalars(node):
+        for scalar in (each for each in _nodes(node) if isinstance(each, yaml.ScalarNode)):
             first, last = scalar.start_mark.index - start, scalar.end_mark.index - start
             anchor = re.match(r"&\S+", "".join(rest[first:last]))
             first += anchor.end() if anchor else 0
             rest[first:last] = "x" * (last - first)
         return _COMMENT_OR_ANCHOR.search("".join(rest)) is not None
+
+    def is_shared(self, path: KeyPath) -> bool:
+        """Whether a value is in an anchor or holds one, so that other places may use it too."""
+        found = [self._find(path[:depth]) for depth in range(1, len(path) + 1)]
+        around = (node for parent, _, value in found for node in (parent, value))
+        return any(
+            self.text[node.start_mark.index] == "&" for node in (*around, *_nodes(found[-1][2]))
+        )
 
     def set(self, path: KeyPath, value: object) -> YamlText:
         """Give a key or an item this value. A key that is missing is added at the end."""
@@ -226,15 +234,13 @@ def _plain(node: Any) -> Any:
     )
 
 
-def _scalars(node: Any) -> Iterator[Any]:
-    if hasattr(node, "anchored"):
-        return
-    if isinstance(node, yaml.ScalarNode):
+def _nodes(node: Any) -> Iterator[Any]:
+    """Yield a node and all that is written inside it."""
+    if not hasattr(node, "anchored"):
         yield node
-        return
-    for item in node.value:
-        for inner in item if isinstance(item, tuple) else (item,):
-            yield from _scalars(inner)
+        for item in node.value if isinstance(node, yaml.CollectionNode) else ():
+            for inner in item if isinstance(item, tuple) else (item,):
+                yield from _nodes(inner)
 
 
 def _steps(old: Any, new: object) -> list[tuple[str | int, str | int, object]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -24,6 +24,7 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _UNSEEN = ("script", "style", "template", "noscript")
 _ATTRIBUTES = ("content", "datetime", "value", "title", "alt", "aria-label", "href", "src")
 _MOST_OCCURRENCES = 200
+_LONGEST_FIELD = 1500
 
 
 @lru_cache(maxsize=8192)
@@ -89,6 +90,8 @@ class Sample:
         self.precedes_root = False
         """Whether this is the part of a page before a record."""
         self._pointed = pointed or {}
+        self._read: Callable[[Place], Collection[str]] | None = None
+        self._whole_texts: dict[HtmlElement, Place] = {}
         self._texts: list[Place] = []
         self._spans: dict[HtmlElement, tuple[int, int]] = {}
         self._index(page.tree)
@@ -114,13 +117,19 @@ class Sample:
         other._pointed = pointed
         return other
 
+    def read_by(self, read: Callable[[Place], Collection[str]]) -> Sample:
+        """Return the same page, in which a place holds the values that ``read`` finds there."""
+        other = copy(self)
+        other._read = read
+        return other
+
     def part(self, root: HtmlElement, run: Sequence[HtmlElement]) -> Sample:
         """Return the part of the page that some siblings make up, with the text after the last."""
         part, spans = copy(self), [self._spans[e] for e in run if e in self._spans]
         start, end = spans[0][0], spans[-1][1]
         while end < len(self._texts) and self._texts[end].element is root.getparent():
             end += 1
-        inside = {inner for element in run for inner in element.iter()}
+        inside = dict.fromkeys(inner for element in run for inner in element.iter())
         part.root, part.elements, part._window = root, inside, range(start, end)
         part._attributes = [place for place in self._attributes if place.element in inside]
         return part
@@ -146,10 +155,21 @@ class Sample:
 
     def whole(self, value: str) -> list[Place]:
         """Return the places that hold the value and nothing else."""
+        if self._read:
+            found = [place for place in self._small_places() if value in self._read(place)]
+            # A number or a date is also read from any text around it, but only by luck.
+            sizes: dict[HtmlElement, int] = {}
+            for place in (place for place in found if not place.attribute):
+                for outer in (place.element, *place.element.iterancestors()):
+                    sizes[outer] = min(sizes.get(outer, len(place.text)), len(place.text))
+            tight = (p for p in found if p.attribute or p.node or len(p.text) <= sizes[p.element])
+            return sorted(tight, key=lambda place: len(place.text))
         return [p for p in (*self._holders(value), *self._attributes) if key(p.text) == key(value)]
 
     def within(self, value: str) -> list[Place]:
         """Return the places that hold the value among other text, the shortest first."""
+        if self._read:
+            return []
         places = [*self._holders(value), *(p for p in self._attributes if p.attribute != "href")]
         found = [p for p in places if len(p.text) > len(value) and locate(value, p.text)]
         return sorted(found, key=lambda place: len(place.text) + 40 * bool(place.attribute))
@@ -195,6 +215,24 @@ class Sample:
         """Return the first piece of text inside an element."""
         start, end = self._spans.get(element, (0, 0))
         return self._texts[start] if start < end else None
+
+    def _small_places(self) -> Iterator[Place]:
+        """Yield every place that is short enough for one field."""
+        pieces = [self._texts[number] for number in self._window]
+        yield from (piece for piece in pieces if len(piece.element))
+        is_part = self.root is not self.page.tree
+        elements = self.elements or (
+            dict.fromkeys(p.element for p in pieces) if is_part else self._spans
+        )
+        for element in elements:
+            if (
+                element in self._spans
+                and self._shown.count(*self._spans[element]) <= _LONGEST_FIELD
+            ):
+                if element not in self._whole_texts:
+                    self._whole_texts[element] = Place(element, element_text(element))
+                yield self._whole_texts[element]
+        yield from self._attributes
 
     def _holds(self, element: HtmlElement, value: str) -> bool:
         """A person may click on one value and then type another."""

@@ -139,7 +139,8 @@ def _chain(
     repeated = [n for n, outer in enumerate(around) if _is_repeated(outer, around[:n])]
     whole = [n for n in repeated if example.coverage(around[n]) == len(example.places)]
     runs = [n for n in repeated if whole and _repeats_in(example, around[whole[0]], around[n])]
-    level = next(iter(runs[-1:] or whole or repeated), len(around) - 1)
+    covers = [n for n, e in enumerate(around) if example.coverage(e) == len(example.places)]
+    level = next(iter(runs[-1:] or whole or repeated or covers), len(around) - 1)
     return around[: level + 1]
 
 

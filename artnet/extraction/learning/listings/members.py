@@ -47,6 +47,13 @@ class Each(NamedTuple):
     """What it selects on the first example's page."""
 
 
+def each_of(records: list[HtmlElement]) -> Each:
+    """Return some elements as the records of a selector that is known only by them."""
+    classes = set.intersection(*(set(signature(record)[1]) for record in records))
+    tests = [f"[has-class({quoted(name)})]" for name in sorted(classes)[:1]]
+    return Each(Step(), f"self::{tag_of(records[0])}{''.join(tests)}", records)
+
+
 class Members:
     """Weighs the elements that have the examples' tag: above 0 for a record, below for others.
 
