@@ -1,23 +1,29 @@
-"""What a page costs a PostgreSQL store: room, and time under the lock that writers share.
+"""What a page costs a PostgreSQL store: room, CPU time, and time in the rows that workers share.
 
     python -m benchmarks.sizing postgresql://localhost/empty [PAGES]
 
-Each page has a dozen triples and fifty links, of which one is new and ten are looked up.
+Each page has a dozen triples and fifty links, of which one is new and ten are looked up. Pages
+are leased and committed as a crawl does it, 32 and 96 at a time, under a budget.
 """
 
 import random
 import sys
 import time
+from functools import partial
+from statistics import median
 
+from artnet.crawl import commits
+from artnet.crawl.results import Result
 from artnet.drops import Drop
 from artnet.extraction.statements import Precedence, Statement
 from artnet.store import open_store
+from artnet.store.fills import update_statistics
 from artnet.store.frontier import Frontier
-from artnet.store.record import Record
 from artnet.store.runs import Runs
 from artnet.store.values import Content, FrontierEntry, Outcome
 
 ORIGIN = "https://films.example"
+LEASED, BATCH = 32, 96
 
 
 def url(number: int) -> str:
@@ -43,37 +49,47 @@ def outcome(number: int, links: list[str]) -> Outcome:
     return Outcome("done", None, content, 86_400, "fingerprint")
 
 
+def entry(address: str) -> FrontierEntry:
+    return FrontierEntry(address, ORIGIN, "film")
+
+
 def main(location: str, pages: int = 20_000) -> None:
-    chance, locked = random.Random(1), 0.0
+    chance, leasing, counting, writing = random.Random(1), [], [], []
+    pages -= pages % BATCH
     with open_store(location, create=True) as store:
-        db, host = store.db, store.hosts.id(ORIGIN)
-        frontier, record, worker = Frontier(db), Record(db), Runs(db).join("sizing", None)
-        frontier.add([FrontierEntry(url(0), ORIGIN, "film")], None, 0)
-        cpu = time.process_time()
-        for number in range(pages):
-            lease = frontier.lease(worker, host, "film")
-            links = [url(number + 1), *(url(chance.randint(0, number)) for _ in range(49))]
-            said, found = (
-                outcome(number, links),
-                [FrontierEntry(u, ORIGIN, "film") for u in links[:10]],
-            )
-
-            def commit(lease=lease, said=said, found=found):
-                record.settle(lease, worker.id, worker.run, said)
-                frontier.add(found, lease.id, lease.depth + 1)
-
+        db, host, cpu = store.db, store.hosts.id(ORIGIN), 0.0
+        frontier, worker = Frontier(db), Runs(db).join("sizing", 100 * pages)
+        frontier.add([entry(url(number)) for number in range(BATCH)], None, 0)
+        for start in range(0, pages, BATCH):
+            leases, batch = [], []
+            cpu -= time.process_time()
+            for _ in range(BATCH // LEASED):
+                started = time.perf_counter()
+                leases += frontier.lease_many(worker, host, "film", LEASED, charged=True)
+                leasing.append((time.perf_counter() - started) / LEASED)
+            cpu += time.process_time()
+            for number, (lease, _) in enumerate(leases, start):
+                links = [url(number + BATCH), *(url(chance.randint(0, number)) for _ in range(49))]
+                found = list(map(entry, links[:10]))
+                batch.append(
+                    commits.Commit(lease, Result(outcome(number, links), found), found, None)
+                )
+            started, cpu = time.perf_counter(), cpu - time.process_time()
+            db.write(partial(commits.write, batch, worker, frontier, None))
+            writing.append((time.perf_counter() - started) / BATCH)
+            cpu += time.process_time()
+            # A batch ends with this and its COMMIT. Doing just those again shows their time.
+            readings = [(each.lease, each.result.outcome.content) for each in batch]
             started = time.perf_counter()
-            db.write(commit)
-            locked += time.perf_counter() - started
-        cpu = time.process_time() - cpu
-        size = db.value(
-            "SELECT SUM(pg_total_relation_size(relid)) FROM pg_stat_user_tables "
-            "WHERE schemaname = 'artnet'"
-        )
+            db.write(partial(update_statistics, db, readings))
+            counting.append((time.perf_counter() - started) / BATCH)
+        size = db.size()
     print("| For each page | Measured |\n|---|---|")
     print(f"| Room in the database, with indexes | {size / pages / 1000:.1f} KB |")
-    print(f"| Time under the writers' lock | {locked / pages * 1000:.1f} ms |")
-    print(f"| A worker's CPU time for the store | {cpu / pages * 1000:.1f} ms |")
+    print(f"| Shared by all workers: the run's budget | {median(leasing) * 1000:.2f} ms |")
+    print(f"| Shared by a host's workers: field statistics | {median(counting) * 1000:.2f} ms |")
+    print(f"| Its transaction, beside other workers' | {median(writing) * 1000:.2f} ms |")
+    print(f"| A worker's CPU time for the store | {cpu / pages * 1000:.2f} ms |")
 
 
 if __name__ == "__main__":
