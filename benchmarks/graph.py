@@ -1,6 +1,6 @@
 """Exports, the index and queries on a graph of SemNet's size. Times are CPU seconds.
 
-python -m benchmarks.graph [export] [build] [queries] [update] [--entities N]
+python -m benchmarks.graph [export] [build] [queries] [update] [patch] [--entities N]
 """
 
 import argparse
@@ -57,6 +57,21 @@ def build(entities: int) -> None:
                 )
             ],
         )
+
+
+def patch(entities: int) -> None:
+    """A hundred films get other names, tags and actors after an export."""
+    with _copy(entities, indexed=False) as path, open_store(path) as store:
+        command = [*ARTNET, "export", "--store", path, "-o", os.devnull]
+        first, whole = measure(command), measure(command)
+        revision = store.graph.revision()
+        for number in range(100):
+            said = {"rdf:type": SCHEMA.Movie, "schema:name": f"Film {number}"}
+            said |= {"schema:keywords": ["river", "ghost"], "schema:actor": url_of("person", 1)}
+            put(store, url_of("film", number), said, kind="film")
+        changes = measure([*command, "--changes-since", str(revision)])
+        costs = [f"{each.cpu:.1f}" for each in (first, whole, changes)]
+        print_table(["First export, CPU s", "Later export", "Patch"], costs)
 
 
 def queries(entities: int) -> None:
@@ -117,7 +132,7 @@ def _copy(entities: int, *, indexed: bool) -> Iterator[Path]:
         if indexed:
             with open_store(source) as original, open_store(path) as copy:
                 Index(original).current()
-                shutil.copytree(original.index_folder / "sparql", copy.index_folder / "sparql")
+                shutil.copytree(original.index_folder, copy.index_folder)
         yield path
 
 
@@ -132,7 +147,7 @@ def _seconds(work: Callable[[], object], times: int = 3) -> str:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (export, build, queries, update)}
+    parts = {part.__name__: part for part in (export, build, queries, update, patch)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help="all of them unless given")
     parser.add_argument("--entities", type=int, default=ENTITIES)

@@ -58,7 +58,7 @@ def command(words: tuple[str, ...], location: str, form: str, merged: bool, limi
 
     with open_store(location) as store:
         declared = prefixes(store)
-        found = Index(store, print_note, merged=merged).use(read)
+        found = Index(store, print_note, merged=merged, sourced=False).use(read)
     if form == "json":
         print_json(list(map(_as_json, found)))
     elif form == "csv":

@@ -78,7 +78,9 @@ def command(
     query = Query(*_read(source), inferred=not asserted, seconds=timeout)
     with open_store(location) as store:
         declared = prefixes(store)
-        index = Index(store, print_note, merged=merged, guessed=guessed)
+        index = Index(
+            store, print_note, merged=merged, guessed=guessed, sourced=query.needs_sources
+        )
         answer = index.use(lambda snapshot: run_query(snapshot, query, declared))
     _print(answer, form, declared)
 

@@ -49,8 +49,7 @@ class Dataset:
 
     def sourced(self) -> Iterable[Quad]:
         """Yield each of ``triples`` with each graph that asserts it, in no order."""
-        pages = self.store.graph.by_page(self.revision, guessed=self.stated.guessed)
-        return chain(pages, self.stated.loaded, _as_derived(self.derived))
+        return chain(self.stated.unsorted(), _as_derived(self.derived))
 
     def stated_triples(self) -> Iterator[Triple]:
         """Yield what pages state, which is what a spreadsheet shows."""

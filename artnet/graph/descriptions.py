@@ -22,6 +22,7 @@ from artnet.graph.sparql.layout import (
     to_triple,
 )
 from artnet.graph.sparql.snapshots import Snapshot
+from artnet.graph.stated import Stated
 from artnet.rdf.encoded import DERIVED, TYPE, WORDNET_CLASS, is_literal, text_of
 from artnet.rdf.ntriples import Triple, encode
 from artnet.rdf.terms import Iri
@@ -112,11 +113,12 @@ def describe(
     above = {parent for kind in types.values() for parent in kind.parents}
     own, outgoing_counts = _page(_outgoing(snapshot, node), offset, limit)
     others, incoming_counts = _page(_incoming(snapshot, node), offset, limit)
-    outgoing, nested = (
-        _as_recorded(store, snapshot, [_said(snapshot, quad) for quad in part])
-        for part in (own, _nested(snapshot, own, node))
+    inner = _nested(snapshot, own, node)
+    pages = {} if snapshot.stamp.sourced else _pages(store, snapshot, [*own, *inner, *others])
+    outgoing, nested, incoming = (
+        [_said(snapshot, quad, pages) for quad in part] for part in (own, inner, others)
     )
-    incoming = [_said(snapshot, quad) for quad in others]
+    outgoing, nested = (_as_recorded(store, snapshot, part) for part in (outgoing, nested))
     mentioned = (t for said in chain(outgoing, incoming, nested) for t in said.triple)
     return Description(
         term=term,
@@ -162,9 +164,20 @@ def _nested(snapshot: Snapshot, own: Sequence[Quad], node: object) -> list[Quad]
     return found[len(own) :]
 
 
-def _said(snapshot: Snapshot, quad: Quad) -> Said:
+def _pages(store: Store, snapshot: Snapshot, quads: list[Quad]) -> dict[Triple, list[str]]:
+    """Ask the store who made some statements, for an index that lacks the graphs of pages."""
+    stated = Stated(store, snapshot.stamp.revision).about({str(quad.subject) for quad in quads})
+    wanted = {(str(quad.subject), str(quad.predicate)) for quad in quads}
+    pages: dict[Triple, list[str]] = {}
+    for quad in as_indexed(to_quads(each for each in stated if each[:2] in wanted)):
+        pages.setdefault(to_triple(quad), []).append(str(quad.graph_name))
+    return pages
+
+
+def _said(snapshot: Snapshot, quad: Quad, pages: Mapping[Triple, list[str]]) -> Said:
     triple = to_triple(quad)
-    graphs = sorted(islice(sources(snapshot.graph, quad), _SOURCES)) or [str(INFERRED)]
+    named = [*pages.get(triple, ()), *islice(sources(snapshot.graph, quad), _SOURCES)]
+    graphs = sorted(named)[:_SOURCES] or [str(INFERRED)]
     reasons: Iterable[str] = ()
     if triple.predicate == SAME_AS:
         link = to_node(link_node(triple.subject, triple.object))

@@ -32,6 +32,10 @@ class Stated:
         own = self.store.graph.quads(self.revision, predicates=predicates, guessed=self.guessed)
         return union(own, self._loaded_with(predicates))
 
+    def unsorted(self) -> Iterator[Quad]:
+        """Yield the quads more quickly: in no order, and some perhaps twice."""
+        return chain(self.store.graph.by_page(self.revision, guessed=self.guessed), self.loaded)
+
     def about(self, subjects: Collection[str]) -> Iterator[Quad]:
         own = self.store.graph.about(subjects, self.revision, guessed=self.guessed)
         files = self._loaded_by_subject

@@ -3,10 +3,11 @@ import time
 from datetime import UTC, datetime
 
 import pytest
+import rdflib
 
 from artnet.export.patches import parse_moment
 from artnet.graph.ontologies import keep_ontologies
-from artnet.rdf.terms import Iri
+from artnet.rdf.terms import Fact, Iri, Literal, blank
 from artnet.rdf.vocabulary import SCHEMA
 from artnet.store import open_store
 from support.stores import put
@@ -65,3 +66,43 @@ def test_moments():
     assert parse_moment("2026-03-01T13:00+01:00") == noon
     assert parse_moment(f"<urn:artnet:revision:{noon}>") == noon
     assert parse_moment("7d") / 1e6 == pytest.approx(time.time() - 7 * 86_400, abs=600)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_skolemised_patch_changes_a_nested_value_in_rdflib(cli, store):
+    def rate(value):
+        node = blank(FILM, "rating")
+        rating = [Fact(FILM, SCHEMA.aggregateRating, node), Fact(node, SCHEMA.ratingValue, value)]
+        put(store, FILM, rating)
+        return store.graph.revision()
+
+    revision = rate(Literal("7"))
+    copy = rdflib.Dataset()
+    copy.default_graph.parse(data=cli("export", "--skolemise").stdout, format="nt")
+    rate(Literal("8"))
+    assert "Add --skolemise" in cli("export", "--changes-since", revision).stderr
+    patch = cli("export", "--changes-since", revision, "--skolemise")
+    assert "Warning" not in patch.stderr
+    copy.parse(data=patch.stdout, format="patch")
+    assert list(map(str, copy.objects(None, rdflib.URIRef(SCHEMA.ratingValue)))) == ["8"]
+
+
+def test_a_patch_reads_only_the_subjects_that_changed(cli, store, monkeypatch):
+    cli("export")
+    revision = store.graph.revision()
+    put(store, NEW, {"schema:name": "Ann", "schema:keywords": "birds"})
+    for whole in ("triples", "quads", "by_page"):
+        monkeypatch.setattr(type(store.graph), whole, None)
+    assert "urn:artnet:tag:bird" in cli("export", "--changes-since", revision).stdout
+
+
+def test_forgotten_and_compacted_history_is_not_passed_over_in_silence(cli, store):
+    put(store, NEW, {"schema:name": "Secret", "schema:keywords": "secret"})
+    revision = store.graph.revision()
+    assert "Secret" in cli("describe", NEW).stdout
+    store.close()
+    cli("forget", NEW, input="y\n")
+    assert "were forgotten" in cli("export", "--changes-since", revision).stderr
+    assert "ecret" not in cli("export").stdout + cli("query", "SELECT * { ?s ?p ?o }").stdout
+    cli("compact", "--before", "0s")
+    assert "artnet compact" in cli("export", "--changes-since", revision, status=2).stderr

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from artnet.errors import RefusedError
 from artnet.export.dumps import export
+from artnet.files import replacing
 from artnet.graph import streams
 from artnet.rdf.ntriples import Triple, encode
 from artnet.rdf.syntaxes import serialise
@@ -142,3 +143,15 @@ def test_the_ending_or_the_option_chooses_the_format(cli, store, tmp_path):
 )
 def test_a_wrong_call_says_how_to_mend_it(cli, store, arguments, message):
     assert message in cli("export", *arguments, status=2).stderr
+
+
+def test_the_draft_of_a_killed_export_is_removed_and_that_of_a_running_one_is_not(cli, tmp_path):
+    open_store(tmp_path / "empty.db", create=True).close()
+    for name in (".monday.nt.77.artnet.part", ".new.nt.78.part", ".theirs.9.part"):
+        (tmp_path / name).write_text("half")
+    with replacing(tmp_path / "running.nt") as file:
+        file.write(b"whole")
+        file.flush()
+        cli("export", "--store", "empty.db", "-o", "new.nt")
+    assert [path.name for path in tmp_path.glob(".*.part")] == [".theirs.9.part"]
+    assert (tmp_path / "running.nt").read_text() == "whole"

@@ -179,3 +179,17 @@ def test_virtuoso_takes_digest_authentication_and_needs_a_graph(cli, store, tmp_
             query = urlencode({"query": f"SELECT (COUNT(*) AS ?n) FROM <urn:g> {{ {pattern} }}"})
             with urlopen(f"http://{address}/sparql?format=csv&{query}") as got:
                 assert int(got.read().split()[-1]) == expected
+
+
+@pytest.mark.parametrize("graph", ["urn:changes", "http://x.example/g#2"])
+def test_only_the_changes_are_sent_and_they_reach_nested_nodes(cli, store, oxigraph, graph):
+    arguments = ("publish", f"{oxigraph}/store", "--graph", graph)
+    revision = cli(*arguments).stderr.split("--changes-since ")[1].split()[0]
+    rating = blank(FILM, "rating")
+    film = {"rdf:type": SCHEMA.Movie, "schema:name": "Žluťásek", "schema:review": rating}
+    text = Literal('Bad" } ; DROP ALL #\\u0022')
+    put(store, FILM, [*facts(FILM, film), Fact(rating, SCHEMA.name, text)])
+    assert "Sent 2 changes" in cli(*arguments, "--changes-since", revision).stderr
+    assert count(oxigraph, f"GRAPH <{graph}> {{ ?s ?p ?o }}") == 4
+    named = f"?film <{SCHEMA.review}>/<{SCHEMA.name}> ?n FILTER (STRLEN(?n) = {len(text.text)})"
+    assert count(oxigraph, f"GRAPH <{graph}> {{ {named} }}") == 1

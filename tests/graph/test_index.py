@@ -10,6 +10,7 @@ import pytest
 from artnet.errors import ArtNetError
 from artnet.graph.dataset import Dataset
 from artnet.graph.ontologies import keep_ontologies
+from artnet.graph.sparql import building
 from artnet.graph.sparql import index as index_module
 from artnet.graph.sparql.building import build
 from artnet.graph.sparql.index import Index
@@ -84,6 +85,28 @@ def test_an_updated_index_is_the_same_as_a_fresh_one(store, tmp_path, monkeypatc
         for name in (ASSERTED, INFERRED)
     )
     assert not asserted & inferred
+
+
+def test_the_graphs_of_pages_are_indexed_when_first_needed(store, monkeypatch):
+    chance, index = random.Random(3), Index(store, sourced=False)
+    index.current()
+    monkeypatch.setattr(index_module, "build", None)
+    monkeypatch.setattr(index_module, "_QUICK_SECONDS", 1e9)
+    for _ in range(6):
+        for _ in range(4):
+            visit(store, chance)
+        dataset = Dataset(store)
+        expected = as_indexed(to_quads([*dataset.quads(inferred=True), *dataset.triples()]))
+        unsourced = {quad for quad in expected if "x.example" not in str(quad.graph_name)}
+        assert set(index.current().graph) == unsourced != expected
+    assert Index(store).latest() is None
+    assert set(Index(store).current().graph) == expected == set(index.current().graph)
+
+
+def test_a_long_build_tells_its_progress(store, monkeypatch):
+    monkeypatch.setattr(building, "_REPORT_SECONDS", -1)
+    Index(store, (told := []).append, sourced=False).current()
+    assert told[-2:] == ["Indexing: 99%", "Indexing: putting the files in order."]
 
 
 def test_both_databases_give_the_same_dump_and_answers(cli, location, tmp_path):

@@ -28,7 +28,7 @@ from artnet.graph.streams import Sorted, batches
 from artnet.rdf.ntriples import Quad, Triple
 from artnet.store.lineage import Lineage
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the same store would give another file."""
 _BATCH = 2000
 _FEW = 5000

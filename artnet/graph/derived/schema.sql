@@ -12,6 +12,9 @@ CREATE INDEX triples_of_concept ON triples (subject, predicate, object) WHERE of
 
 CREATE TABLE items (item INTEGER PRIMARY KEY, iri TEXT NOT NULL UNIQUE);
 
+-- The WordNet sense last found for a tag, and the tags beside it then. Finding one is slow.
+CREATE TABLE senses (label TEXT PRIMARY KEY, company TEXT NOT NULL, sense INTEGER) WITHOUT ROWID;
+
 -- See Claim in matching/keys.py.
 CREATE TABLE claims (
     term TEXT, reason TEXT, scope TEXT, source TEXT, types TEXT, links TEXT,

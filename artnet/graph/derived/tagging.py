@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from artnet.graph.derived.tables import Tables
 from artnet.graph.folksonomy import concept_statements, label_of
 from artnet.graph.folksonomy.concepts import concept_iri
+from artnet.graph.folksonomy.senses import clear_sense
 from artnet.graph.folksonomy.taggings import Tagged, replace_taggings
 from artnet.graph.streams import Sorted, difference
 from artnet.rdf.encoded import is_iri
@@ -56,9 +57,18 @@ class Tagging:
         db.execute("DELETE FROM moved")
         sql = "SELECT subject, predicate, object FROM triples WHERE of_concept ORDER BY 1, 2, 3"
         before = map(Triple._make, db.execute(sql))
-        changes = Sorted(difference(before, Sorted(concept_statements(db))))
+        changes = Sorted(difference(before, Sorted(concept_statements(db, self._sense))))
         tables.remove(triple for added, triple in changes if not added)
         tables.add((triple for added, triple in changes if added), of_concept=True)
+
+    def _sense(self, label: str, company: Sequence[tuple[str, float]]) -> int | None:
+        db, given = self._tables.db, (label, ascii(company))
+        sql = "SELECT sense FROM senses WHERE label = ? AND company = ?"
+        if (row := db.execute(sql, given).fetchone()) is None:
+            row = (clear_sense(label, company),)
+            db.execute("INSERT OR REPLACE INTO senses VALUES (?, ?, ?)", (*given, *row))
+        sense: int | None = row[0]
+        return sense
 
 
 def _labels(said: Sequence[Quad]) -> set[str]:

@@ -9,6 +9,7 @@ from itertools import chain, groupby, islice
 from artnet.errors import ArtNetError
 from artnet.extraction.tags.tag import LONGEST, clean_label
 from artnet.graph.folksonomy.concepts import Concept, Folksonomy, concept_iri
+from artnet.graph.folksonomy.senses import FindSense, clear_sense
 from artnet.graph.folksonomy.taggings import Tagged, replace_taggings, schema
 from artnet.rdf.ntriples import Triple, decode, encode
 from artnet.rdf.terms import Iri, Literal, Term
@@ -75,9 +76,11 @@ def _tagged(store: Store, at: int | None) -> Iterator[Tagged]:
             yield Tagged(number, subject[1:-1], labels)
 
 
-def concept_statements(db: sqlite3.Connection) -> Iterator[Triple]:
+def concept_statements(
+    db: sqlite3.Connection, find_sense: FindSense = clear_sense
+) -> Iterator[Triple]:
     """Yield what is said of the concepts themselves, given the folksonomy's tables."""
-    folksonomy = Folksonomy(db)
+    folksonomy = Folksonomy(db, find_sense)
     if folksonomy.count():
         yield Triple(encode(ARTNET.folksonomy), encode(RDF.type), encode(SKOS.ConceptScheme))
     for concept in folksonomy.concepts():

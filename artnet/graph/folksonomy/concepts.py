@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
-from artnet.graph.folksonomy.senses import clear_sense
+from artnet.graph.folksonomy.senses import FindSense, clear_sense
 from artnet.graph.folksonomy.spellings import family, join
 from artnet.graph.folksonomy.taggings import plain
 from artnet.rdf.terms import Iri
@@ -20,6 +20,8 @@ COVERED = 0.8
 """A broader tag is on at least this share of a tag's items, and the reverse is not so."""
 RELATED = 0.2
 """The least cosine of two related tags."""
+_FAINT = RELATED / 2
+"""The least cosine of a tag that bears on another's sense."""
 
 _LABEL = """(SELECT label FROM spellings s WHERE s.concept = c.concept
     ORDER BY s.items DESC, label LIMIT 1)"""
@@ -63,8 +65,9 @@ def concept_iri(key: str) -> Iri:
 class Folksonomy:
     """Reads the folksonomy's tables, which must not change while it is in use."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, find_sense: FindSense = clear_sense) -> None:
         self._db = db
+        self._find_sense = find_sense
         self._broader = lru_cache(maxsize=20_000)(self._find_broader)
         self._company = lru_cache(maxsize=16)(self._find_company)
 
@@ -119,7 +122,7 @@ class Folksonomy:
     def sense(self, concept: Concept) -> int | None:
         """Return the WordNet sense that the tags beside a tag make clear, if they do."""
         company = [(n.concept.label, _cosine(concept, n)) for n in self._company(concept)[:8]]
-        return clear_sense(concept.label, [each for each in company if each[1] >= RELATED / 2])
+        return self._find_sense(concept.label, [each for each in company if each[1] >= _FAINT])
 
     def _above(self, concept: Concept) -> set[Concept]:
         found: set[Concept] = set()
@@ -135,7 +138,8 @@ class Folksonomy:
 
     def _find_company(self, concept: Concept) -> list[Neighbour]:
         sampled = min(concept.items, SAMPLE)
-        # One meeting is chance, unless the tag is too rare to have had more.
+        # One meeting is chance, unless the tag is too rare to have had more. Of the rest, only
+        # those are fetched that could cover the tag, be covered by it, or bear on its sense.
         rows = self._db.execute(
             f"""SELECT concept, {_LABEL}, items, shared FROM (
                 SELECT concept, COUNT(*) AS shared FROM (
@@ -143,8 +147,15 @@ class Folksonomy:
                     ORDER BY lot LIMIT {SAMPLE}
                 ) CROSS JOIN tagged USING (item)
                 WHERE concept <> :key GROUP BY concept HAVING shared >= :least
-            ) CROSS JOIN concepts c USING (concept)""",
-            {"key": concept.key, "least": 2 if concept.items > 4 else 1},
+            ) CROSS JOIN concepts c USING (concept)
+            WHERE shared * :scale >= {COVERED * 0.99} * MIN(items, :items)
+                OR shared * :scale * shared * :scale >= {_FAINT**2 * 0.99} * items * :items""",
+            {
+                "key": concept.key,
+                "least": 2 if concept.items > 4 else 1,
+                "items": concept.items,
+                "scale": concept.items / sampled,
+            },
         )
         company = [
             Neighbour(Concept(key, label, items), min(items, shared * concept.items // sampled))

@@ -1,10 +1,12 @@
 """The WordNet sense of a tag, where the tags beside it leave little doubt."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from artnet.semantics.wordnet import wordnet
+
+FindSense = Callable[[str, Sequence[tuple[str, float]]], int | None]
 
 _MOST_SENSES = 8
 _LEAST_FIT = 0.04
@@ -14,9 +16,9 @@ _CLEAR = 0.8
 
 def clear_sense(label: str, company: Sequence[tuple[str, float]]) -> int | None:
     """Return a label's sense, given the labels that it goes with and how closely each does."""
-    net = wordnet()
     if not company or not label.replace(" ", "").replace("-", "").isalpha():
         return None
+    net = wordnet()
     own = set(net.terms(label))
     others = [(weight, [t for t in net.terms(other) if t not in own]) for other, weight in company]
     others = [(weight, terms) for weight, terms in others if any(t in net.rows for t in terms)]

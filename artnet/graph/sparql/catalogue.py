@@ -11,21 +11,21 @@ from typing import Any
 
 from artnet.graph.axioms import Axioms
 from artnet.graph.inference import Node, stated_types, synset_label
-from artnet.rdf.encoded import NAMES, TYPE, is_iri, is_literal, text_of
+from artnet.rdf.encoded import NAMES, TYPE, text_of
 from artnet.text import fold, squeeze
 
 _TABLES = """
     PRAGMA journal_mode = OFF;
     CREATE TABLE IF NOT EXISTS nodes (
         term TEXT PRIMARY KEY, label TEXT, key TEXT NOT NULL, typing INTEGER NOT NULL);
-    CREATE INDEX IF NOT EXISTS nodes_key ON nodes (key, typing);
     CREATE TABLE IF NOT EXISTS names (
         node INTEGER, key TEXT, rank INTEGER, PRIMARY KEY (node, key)) WITHOUT ROWID;
-    CREATE INDEX IF NOT EXISTS names_key ON names (key);
     -- The few different sets of types that nodes have. Terms are separated by spaces.
     CREATE TABLE IF NOT EXISTS typings (id INTEGER PRIMARY KEY, stated TEXT, types TEXT, size INT);
     CREATE TABLE IF NOT EXISTS classes (term TEXT PRIMARY KEY, label TEXT, size INT, parents TEXT);
 """
+_INDEXES = ("nodes_key ON nodes (key, typing)", "names_key ON names (key)")
+"""These are made last, which is quicker than keeping them in order row by row."""
 _RANKS = {predicate: rank for rank, predicate in enumerate(NAMES)}
 _LAST = "\U0010ffff"
 
@@ -42,7 +42,10 @@ class Class:
 
 
 class Catalogue:
-    """Terms are encoded. Threads may share one that is not writable."""
+    """Finds nodes by name and by type. Terms are encoded.
+
+    Threads may share one that is not writable.
+    """
 
     def __init__(self, path: Path, *, writable: bool) -> None:
         uri = path.resolve().as_uri() + ("" if writable else "?immutable=1")
@@ -102,20 +105,21 @@ class Catalogue:
 
     def add(self, node: Node) -> None:
         """Enter a node that has a name or a type."""
-        pairs = [*((p, value) for _, p, value in node.asserted), *node.inferred]
-        names = sorted((_RANKS[p], text_of(v)) for p, v in pairs if p in _RANKS and is_literal(v))
-        types = " ".join(sorted(value for p, value in pairs if p == TYPE and is_iri(value)))
+        pairs = [each[1:] for each in node.asserted] + node.inferred
+        names = sorted([(_RANKS[p], text_of(v)) for p, v in pairs if p in _RANKS and v[0] == '"'])
+        types = " ".join(sorted([value for p, value in pairs if p == TYPE and value[0] == "<"]))
         if not names and not types:
             return
         stated = " ".join(sorted(stated_types(node.asserted)))
         typing = self._typings.setdefault((stated, types), len(self._typings))
         self._sizes[typing] += 1
         label = names[0][1] if names else None
-        row = (node.term, label, _key(label) if label else _LAST + node.term, typing)
+        keys = [(_key(name), rank) for rank, name in names]
+        row = (node.term, label, keys[0][0] if label else _LAST + node.term, typing)
         number = self._db.execute("INSERT INTO nodes VALUES (?, ?, ?, ?)", row).lastrowid
         self._db.executemany(
             "INSERT OR IGNORE INTO names VALUES (?, ?, ?)",
-            [(number, _key(name), rank) for rank, name in names],
+            [(number, *key) for key in keys],
         )
 
     def remove(self, term: str) -> None:
@@ -126,6 +130,8 @@ class Catalogue:
 
     def save(self, axioms: Axioms) -> None:
         """Count the members of each class, and write everything down."""
+        for index in _INDEXES:
+            self._db.execute(f"CREATE INDEX IF NOT EXISTS {index}")
         sizes: Counter[str] = Counter()
         for (stated, types), number in self._typings.items():
             row = (number, stated, types, self._sizes[number])

@@ -17,7 +17,7 @@ from filelock import Timeout
 from artnet.errors import ArtNetError
 from artnet.graph.dataset import Dataset
 from artnet.graph.merging import open_dataset
-from artnet.graph.sparql.building import build
+from artnet.graph.sparql.building import add_sources, build
 from artnet.graph.sparql.snapshots import Snapshot, SnapshotDirectory, Stamp
 from artnet.graph.sparql.updating import Update
 from artnet.graph.stated import Stated
@@ -45,7 +45,7 @@ class Index:
 
     Threads may share one, and any number of processes may each have their own. ``tell`` is given
     a sentence before anything that may take long. The merged graph, and the graph without guesses,
-    each have an index of their own.
+    each have an index of their own. ``sourced=False`` makes do without the graphs of pages.
     """
 
     def __init__(
@@ -55,11 +55,13 @@ class Index:
         *,
         merged: bool = False,
         guessed: bool = True,
+        sourced: bool = True,
     ) -> None:
         self.store = store
         self._tell = tell
         self._merged = merged
         self._guessed = guessed
+        self._sourced = sourced or merged
         name = f"sparql{'-merged' * merged}{'-no-guessed' * (not guessed)}"
         self._folder = store.index_folder / name
         self._held: Snapshot | None = None
@@ -67,9 +69,8 @@ class Index:
 
     def latest(self) -> Snapshot | None:
         """Return the newest snapshot at once, though it may be behind the store."""
-        with self._explained():
-            self._held = held = SnapshotDirectory(self._folder).latest(self._held)
-        return held
+        held = self._newest()
+        return held if held and (held.stamp.sourced or not self._sourced) else None
 
     def is_current(self, snapshot: Snapshot | None) -> bool:
         """Tell whether an update would leave a snapshot as it is."""
@@ -131,10 +132,15 @@ class Index:
         if self._updater:
             self._updater.communicate()
 
+    def _newest(self) -> Snapshot | None:
+        with self._explained():
+            self._held = held = SnapshotDirectory(self._folder).latest(self._held)
+        return held
+
     def _update(self, snapshots: SnapshotDirectory) -> Snapshot:
-        basis = self.latest()
-        if basis and self.is_current(basis):
+        if (basis := self.latest()) and self.is_current(basis):
             return basis
+        basis = self._newest()
         dataset = open_dataset(self.store, merged=self._merged, guessed=self._guessed)
         revision = dataset.revision
         mark = Lineage(self.store.db).mark()
@@ -145,8 +151,9 @@ class Index:
                     return updated
         if len(list(islice(self.store.pages.changed(), FEW_PAGES))) == FEW_PAGES:
             self._tell("Indexing the store. Later calls will index only what has changed.")
-        stamp = Stamp(self._recipe(revision), revision, mark, revision, _derive(dataset))
-        build(draft := snapshots.draft(None), dataset)
+        sourced = self._sourced or bool(basis and basis.stamp.sourced)
+        stamp = Stamp(self._recipe(revision), revision, mark, revision, _derive(dataset), sourced)
+        build(draft := snapshots.draft(None), dataset, self._tell, sourced=sourced)
         for warning in dataset.warnings():
             self._tell(warning)
         return snapshots.publish(draft, stamp)
@@ -168,14 +175,22 @@ class Index:
         if len(subjects) > FEW_PAGES:
             self._tell(f"Indexing {len(subjects):,} changed entities and nodes.")
         with closing(Update(draft := snapshots.draft(basis), dataset)) as update:
-            read = dataset.about if self._merged else dataset.stated.about
-            update.restate(subjects, read, derived=self._merged)
+            if stamp.sourced:
+                read = dataset.about if self._merged else dataset.stated.about
+                update.restate(subjects, read, derived=self._merged)
+            else:
+                update.restate_unsourced(subjects)
             if self._derivation_due(stamp, stamp.revision):
                 start = time.process_time()
-                update.derive(stamp.derived_revision)
+                update.derive(stamp.derived_revision, sourced=stamp.sourced)
                 seconds = time.process_time() - start
                 stamp = replace(stamp, derived_revision=stamp.revision, derived_seconds=seconds)
             update.finish()
+        if self._sourced and not stamp.sourced:
+            if len(basis.catalogue) > FEW_PAGES:
+                self._tell("Indexing which page said what. This is done once.")
+            add_sources(draft, dataset, self._tell)
+            stamp = replace(stamp, sourced=True)
         return snapshots.publish(draft, stamp)
 
     def _continues(self, stamp: Stamp, revision: int) -> bool:

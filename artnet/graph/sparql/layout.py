@@ -3,6 +3,9 @@
 Each statement is in the named graph of every page or file that makes it, and once in the default
 graph: a union of the named graphs would give a query one row for each page. What is only inferred
 is in ``artnet:inferred`` alone, so that graph and the default graph never overlap.
+
+A statement in a named graph costs twice as much to load as one in the default graph, and few
+queries ask who said what. So an index may lack the graphs of pages and files until one does.
 """
 
 from collections.abc import Iterable, Iterator

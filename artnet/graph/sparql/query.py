@@ -28,6 +28,7 @@ _UPDATE = re.compile(
     r"(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY|WITH)\b",
     re.IGNORECASE,
 )
+_NAMES_GRAPHS = re.compile(r"graph|from|\\u", re.IGNORECASE)
 _PLACE = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
 
 
@@ -61,6 +62,11 @@ class Query:
     """Bytes."""
     cancelled: threading.Event | None = None
     """Another thread sets it to end the query."""
+
+    @property
+    def needs_sources(self) -> bool:
+        """Whether it may read the graph of a page or a file. It errs towards yes."""
+        return bool(self.default_graphs or self.named_graphs or _NAMES_GRAPHS.search(self.text))
 
 
 def run_query(snapshot: Snapshot, query: Query, prefixes: Mapping[str, str] = PREFIXES) -> Answer:

@@ -35,6 +35,8 @@ class Stamp:
     derived_revision: int
     derived_seconds: float
     """How long the derived statements took to work out."""
+    sourced: bool = True
+    """Whether it has the graphs of pages and files."""
 
 
 class Snapshot:

@@ -55,7 +55,18 @@ class Update:
             before = {quad for quad in chain.from_iterable(held) if quad.graph_name not in others}
             self._change(removed=before - after, added=after - before)
 
-    def derive(self, since: int) -> None:
+    def restate_unsourced(self, subjects: Iterable[str]) -> None:
+        """Do the same in an index that lacks the graphs of pages and files."""
+        terms = sorted(subjects)
+        for start in range(0, len(terms), _SUBJECTS_AT_ONCE):
+            batch = terms[start : start + _SUBJECTS_AT_ONCE]
+            after = as_indexed(to_quads(quad[:3] for quad in self._dataset.stated.about(batch)))
+            find = self._graph.quads_for_pattern
+            before = {quad for term in batch for quad in find(to_node(term), None, None, ASSERTED)}
+            gone = [quad for quad in before - after if not any(sources(self._graph, quad))]
+            self._assert(fresh=list(after - before), gone=gone)
+
+    def derive(self, since: int, *, sourced: bool) -> None:
         """Take in how the joins and the folksonomy have changed since a revision."""
         stated = self._dataset.stated
         earlier = Stated(stated.store, since, guessed=stated.guessed)
@@ -65,6 +76,8 @@ class Update:
             for wanted in (False, True)
         )
         self._change(removed=removed, added=added)
+        if not sourced:  # A page may state what is no longer derived.
+            self.restate_unsourced({str(quad.subject) for quad in removed})
 
     def finish(self) -> None:
         """Infer again wherever something changed, and write everything down."""
@@ -83,14 +96,20 @@ class Update:
         """Change a named graph, and the default graph to match."""
         for quad in removed:
             self._graph.remove(quad)
-        fresh = [quad for quad in map(_asserted, added) if quad not in self._graph]
-        self._graph.extend([*added, *fresh])
-        gone = [_asserted(quad) for quad in removed if not any(sources(self._graph, quad))]
-        for quad in gone:
-            self._graph.remove(quad)
+        self._graph.extend(added)
         for name in {quad.graph_name for quad in removed}:
             if not any(self._graph.quads_for_pattern(None, None, None, name)):
                 self._graph.remove_graph(name)
+        self._assert(
+            fresh=[quad for quad in map(_asserted, added) if quad not in self._graph],
+            gone=[_asserted(quad) for quad in removed if not any(sources(self._graph, quad))],
+        )
+
+    def _assert(self, *, fresh: list[Quad], gone: list[Quad]) -> None:
+        """Change the default graph, and note the nodes of which something else may follow now."""
+        self._graph.extend(fresh)
+        for quad in gone:
+            self._graph.remove(quad)
         for subject, predicate, value in map(to_triple, fresh + gone):
             self._affected.add(subject)
             if predicate == TYPE:

@@ -61,8 +61,11 @@ def compare(table: Table, left: Vector, right: Vector) -> Vector:
 
 
 def _evidence(table: Table, left: Vector, right: Vector) -> _Evidence:
-    yield Feature(RECORD, "alike", 3.0), _overlap(table.record, left, right)[0]
+    alike, covered, _ = _overlap(table.record, left, right)
+    yield Feature(RECORD, "alike", 2.0), alike
     yield from _names(table, left, right)
+    # A listing's short record is much unlike a full page, but all of it is found there.
+    yield Feature(RECORD, "covered", 1.2), covered
     for field in table.fields:
         if len(table.column(field, Channel.WHOLE).rows):
             yield from _texts(table, field, left, right)
@@ -161,11 +164,13 @@ def _measures(table: Table, field: str, left: Vector, right: Vector) -> _Evidenc
         years = (gap + width) / 365
         distance = np.where(dated, years / 3, 2 * gap / np.maximum(size, 1e-9))
         # However few the entities, a year or a small number is often shared by chance.
-        rarity = np.minimum(rarity, np.where(np.where(dated, width > 31, size < 30), 0.4, 1))
+        rarity = np.minimum(rarity, np.where(np.where(dated, width > 31, size < 30), 0.45, 1))
     same &= compared
     for_it, against, much_against = _WEIGHTS[role]
     if role is Role.OTHER:
         for_it, much_against = 2.0, -1.5
-    yield Feature(field, "equal", for_it), same * rarity
-    yield Feature(field, "other", against), compared & ~same
+    # Two sites round a length or a weight differently.
+    near = compared & ~same & (distance < 0.06) & (scale == Scale.NUMBER) & (role is Role.OTHER)
+    yield Feature(field, "equal", for_it), (same + 0.4 * near) * rarity
+    yield Feature(field, "other", against), compared & ~same & ~near
     yield Feature(field, "far", much_against), (compared & ~same) * np.minimum(1, distance)

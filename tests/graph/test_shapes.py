@@ -1,0 +1,63 @@
+import json
+import sys
+
+import pytest
+
+from artnet.rdf.terms import Fact, Literal, blank
+from artnet.rdf.vocabulary import SCHEMA, XSD
+from artnet.store import open_store
+from support.matching import A, B, C
+from support.stores import facts, put
+
+HEAD = "PREFIX sh: <http://www.w3.org/ns/shacl#> PREFIX s: <https://schema.org/>\n"
+
+
+@pytest.fixture
+def check(cli, tmp_path):
+    with open_store(tmp_path / "artnet.db", create=True) as store:
+        node = blank(A, "rating")
+        film = {"rdf:type": SCHEMA.Movie, "schema:name": "Heron", "schema:reviewRating": node}
+        put(store, A, [*facts(A, film), Fact(node, SCHEMA.ratingValue, Literal("11", XSD.integer))])
+        put(store, B, {"rdf:type": SCHEMA.Book})
+        put(store, C, facts(A, {"schema:name": "x"}))
+
+    def call(shapes, status):
+        (tmp_path / "shapes.ttl").write_text(HEAD + shapes)
+        return cli("validate", "shapes.ttl", "--format", "json", status=status)
+
+    return call
+
+
+def test_each_violation_names_the_page_behind_it(check):
+    done = check(
+        """[] sh:targetClass s:CreativeWork;
+            sh:property [ sh:path s:name; sh:minCount 1; sh:minLength 2 ] .
+        [] sh:targetObjectsOf s:reviewRating;
+            sh:property [ sh:path s:ratingValue; sh:maxInclusive 10 ] .""",
+        status=1,
+    )
+    assert [(row["page"], row["path"], row["value"]) for row in json.loads(done.stdout)] == [
+        (A, "schema:ratingValue", "11"),
+        (B, "schema:name", ""),
+        (C, "schema:name", "x"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("shapes", "status", "message"),
+    [
+        ("[] sh:targetClass s:Book; sh:class s:Movie; sh:severity sh:Warning .", 0, "Warnings: 1"),
+        ("[] sh:targetClass s:Flim; sh:class s:Movie .", 0, "No shape applies"),
+        ("s:a s:b s:c .", 2, "no SHACL shape"),
+        ("[] sh:targetClass", 2, "shapes.ttl:2"),
+        ('[] sh:targetClass s:Book; sh:pattern "(" .', 2, "cannot be used"),
+        ('[] sh:targetClass s:Book; sh:property [ sh:minCount "x" ] .', 2, "cannot be used"),
+    ],
+)
+def test_the_outcome_is_told(check, shapes, status, message):
+    assert message in check(shapes, status).stderr
+
+
+def test_the_missing_extra_is_named(check, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyshacl", None)
+    assert "[shacl]" in check("", 1).stderr
