@@ -88,17 +88,21 @@ class Run:
         return self.dispatcher.slot(self.extractor.router.host(origin) or whole_site(f"{origin}/"))
 
     def use_batches(self) -> None:
-        """On a shared store, lease and commit many pages at a time from now on.
+        """Commit many pages at a time from now on, and on a shared store lease them so too.
 
-        The caller must refresh the dispatcher every second or so. A topic's crawl goes on page by
-        page, since each choice depends on the page before.
+        On a shared store the caller must refresh the dispatcher every second or so. A crawl goes
+        on page by page where the order decides what it gets: with a topic, or alone under a limit.
         """
         recorder, options, clock = self.recorder, self.options, self.dispatcher.clock
-        if self.store.db.shared and not recorder.ranker:
-            recorder.frontier = frontier = PrefetchingFrontier(
+        if recorder.ranker:
+            return
+        if self.store.db.shared:
+            recorder.frontier = PrefetchingFrontier(
                 self.store.db, self.worker, options.depth, options.threshold, clock
             )
-            recorder.batch = Batch(frontier, clock)
+        elif options.pages is not None or options.depth is not None or options.concurrency == 1:
+            return
+        recorder.batch = Batch(recorder.frontier, clock)
 
     def beat(self) -> None:
         """Show the other workers that this one lives."""
