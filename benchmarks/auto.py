@@ -1,15 +1,18 @@
 """What automatic reading costs on saved pages, beside trafilatura and extruct together.
 
-python -m benchmarks.auto
+python -m benchmarks.auto [N]    (with N, every Nth page)
 """
 
+import gc
 import gzip
 import json
 import logging
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 import extruct
 import trafilatura
@@ -49,32 +52,45 @@ def with_extruct(body: bytes, url: str) -> None:
         extruct.extract(body, base_url=url, errors="ignore")
 
 
-def main() -> None:
+def with_lean_extruct(body: bytes, url: str) -> None:
+    """Leave out RDFa and microformats, which take most of extruct's time."""
+    with suppress(ValueError):
+        syntaxes = ["json-ld", "microdata", "opengraph"]
+        extruct.extract(body, base_url=url, errors="ignore", syntaxes=syntaxes)
+
+
+def main(step: int = 1) -> None:
     logging.disable(logging.CRITICAL)
     readers = {
         "ArtNet": artnet(auto=False),
         "with auto": artnet(auto=True),
         "trafilatura": with_trafilatura,
         "extruct": with_extruct,
+        "lean extruct": with_lean_extruct,
     }
     for read in readers.values():  # Imports and tables load on first use.
         read(*next(saved("articles")))
+    gc.freeze()
     times: dict[str, list[list[float]]] = defaultdict(list)
     for name in SETS:
-        for body, url in saved(name):
+        for body, url in islice(saved(name), 0, None, step):
             row = []
             for read in readers.values():
+                gc.collect()  # None is to pay for another's garbage.
                 start = time.process_time()
                 read(body, url)
                 row.append(1000 * (time.process_time() - start))
             times[name].append(row)
     times["in all"] = [row for name in SETS for row in times[name]]
-    print(f"| Mean CPU ms a page | {' | '.join(readers)} | auto ÷ both |\n|---|" + "--:|" * 5)
+    print(f"| Mean CPU ms a page | {' | '.join(readers)} | auto ÷ both | ÷ lean |")
+    print("|---|" + "--:|" * 7)
     for name, rows in times.items():
         means = [sum(column) / len(rows) for column in zip(*rows, strict=True)]
         cells = " | ".join(f"{mean:.0f}" for mean in means)
-        print(f"| {len(rows)} {name} | {cells} | {means[1] / sum(means[2:]):.2f} |")
+        _, ours, text, whole, lean = means
+        ratios = f"{ours / (text + whole):.2f} | {ours / (text + lean):.2f}"
+        print(f"| {len(rows)} {name} | {cells} | {ratios} |")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))
