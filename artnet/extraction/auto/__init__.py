@@ -85,7 +85,7 @@ def read_auto(
     for fact in own:
         if fact.predicate != RDF.type:
             draft.take(subject, fact.predicate)
-    share_agents(draft, page.url)
+    share_agents(draft, layout.origin)
     given = set(own)
     facts = {fact: method for fact, method in draft.facts(roots) if fact not in given}
     return Findings(facts, records)

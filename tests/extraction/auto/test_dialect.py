@@ -177,7 +177,7 @@ def test_an_author_given_as_a_link_gets_the_links_text(read):
 def test_an_author_is_one_entity_on_one_site(read):
     node = {"@type": "Person", "@id": "https://site.example/#/person/1", "name": "Ann Lee"}
     first = read(data=article(author="By Ann Lee"), url="https://site.example/1")
-    second = read(data=article(author=node), url="https://site.example/2", lang="de")
+    second = read(data=article(author=node), url="HTTPS://Site.Example:443", lang="de")
     other = read(data=article(author="Ann Lee"), url="https://other.example/1")
     assert first.terms("author") == second.terms("author") != other.terms("author")
     assert isinstance(first.terms("author")[0], Iri)

@@ -56,6 +56,11 @@ def test_extract_says_how_each_statement_was_found(cli, tmp_path):
     assert len(rdflib.Graph().parse(data=output, format="nt")) == len(output.splitlines())
 
 
+def test_a_saved_page_with_no_address_is_read(cli, tmp_path):
+    (tmp_path / "page.html").write_text(KETTLE, "utf-8")
+    assert '"Acme"' in cli("extract", "page.html", "--auto").stdout
+
+
 @pytest.mark.parametrize("body", ["", "<p>", "<h1></h1><table><tr><th>Born", "<dl><dt>ISBN:<dd>"])
 def test_a_page_with_next_to_nothing_is_a_web_page(read, body):
     assert read(body).texts("a") == ["WebPage"]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from artnet.extraction.auto.dialect.names import is_organization, is_personal_name, split_names
 from artnet.extraction.auto.dialect.schema import local, ranges
@@ -28,15 +28,14 @@ def name_agents(draft: Draft, layout: Layout) -> None:
         draft.put(node, predicate, named)
 
 
-def share_agents(draft: Draft, url: str) -> None:
+def share_agents(draft: Draft, origin: str) -> None:
     """Give an author, brand or publisher the same IRI on every page of a site.
 
     The IRI comes from the name, which is all that every page gives. Readers who comment are left
     alone, since two of them called John are two people.
     """
-    scheme, host, *_ = urlsplit(url)
     names: dict[Node, Node] = {}
-    for node, predicate, values in _mentions(draft) if scheme in ("http", "https") else ():
+    for node, predicate, values in _mentions(draft) if origin else ():
         if node != draft.subject and draft.classes(node) & _FROM_READERS:
             continue
         for agent, method in values.items():
@@ -44,13 +43,13 @@ def share_agents(draft: Draft, url: str) -> None:
             if isinstance(agent, Literal) or agent == draft.subject or not 0 < len(slug) < 200:
                 continue
             if local(predicate) in _SHARED:
-                names[agent] = Iri(f"{scheme}://{host}/#agent/{quote(slug, errors='replace')}")
+                names[agent] = Iri(f"{origin}/#agent/{quote(slug, errors='replace')}")
                 if isinstance(agent, Iri):
                     draft.add(agent, SCHEMA.sameAs, agent, method)
             elif isinstance(agent, Blank) and len(pages := draft.linked(agent, SCHEMA.url)) == 1:
                 # A cast has namesakes, so an actor is known by their own page.
-                own = urlsplit(pages[0])
-                if own.netloc == host and own[2:4] != ("/", "") and pages[0] != draft.subject:
+                is_own = pages[0].startswith(f"{origin}/") and pages[0] != f"{origin}/"
+                if is_own and pages[0] != draft.subject:
                     names.setdefault(agent, pages[0])
     for agent, iri in list(names.items()):
         names |= _parts(draft, agent, iri)

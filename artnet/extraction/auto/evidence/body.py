@@ -6,7 +6,6 @@ from itertools import accumulate
 
 from artnet.extraction.auto.evidence import hints as h
 from artnet.extraction.auto.evidence.layout import HEADINGS, Box, Layout, Line
-from artnet.web.urls import split_origin
 
 _NOT_TEXT = h.NOT_MAIN & ~h.FORMER | h.INFOBOX
 _SENTENCE_END = re.compile(r"[.!?…。！？:।؟][\"”“’'»«)\]]*$")
@@ -105,7 +104,6 @@ def _container(layout: Layout, heading: Box | None) -> Box:
 
 def _excerpts(layout: Layout) -> list[Box]:
     """Return the runs of small elements that each open with a link to another page of the site."""
-    origin = split_origin(layout.page.url)[0]
     runs: dict[Box | None, list[Box]] = defaultdict(list)
     for box in layout.boxes:
         if 2 <= box.last - box.first <= 8 and box.tag in ("li", "div", "article"):
@@ -113,7 +111,7 @@ def _excerpts(layout: Layout) -> list[Box]:
             title = next((line for line in lines[:3] if line.linked > 0.9), None)
             if title and sum(line.size > _PROSE and line.linked < 0.5 for line in lines) == 1:
                 hrefs = (x.element.get("href", "") for x in layout.links(title.start, title.end))
-                if any(href.startswith(("/", origin)) for href in hrefs):
+                if any(href.startswith(("/", layout.origin or "/")) for href in hrefs):
                     runs[box.parent].append(box)
     return [box for run in runs.values() if len(run) >= 3 for box in run]
 

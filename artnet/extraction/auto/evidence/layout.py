@@ -10,9 +10,11 @@ from itertools import accumulate
 
 from lxml.html import HtmlElement
 
+from artnet.errors import RefusedError
 from artnet.extraction.auto.evidence import hints as h
 from artnet.text import squeeze
 from artnet.web.page import Page
+from artnet.web.urls import normalise, split_origin
 from artnet.web.visibility import BLOCKS, HIDDEN_TAGS, is_hidden
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -114,6 +116,14 @@ class Layout:
     def hinted(self, hint: int) -> list[Box]:
         """Return the elements that have a hint of their own, outside the page's furniture."""
         return [box for box in self.boxes if box.hints & hint and not box.zone & h.FURNITURE]
+
+    @cached_property
+    def origin(self) -> str:
+        """The page's normalised scheme and host, or an empty string for a saved file."""
+        try:
+            return split_origin(normalise(self.page.url))[0]
+        except RefusedError:
+            return ""
 
     @cached_property
     def metas(self) -> dict[str, list[str]]:
