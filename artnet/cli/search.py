@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from artnet.cli import options, tables
+from artnet.cli.export import merged_option
 from artnet.errors import InputError, nearest
 from artnet.text import printable
 
@@ -54,8 +55,21 @@ class _Search(click.Command):
     multiple=True,
     help="How much title, names, tags, text, counts or links count. May be repeated.",
 )
+@click.option("--type", "types", metavar="TYPE", multiple=True, help="Only hits of this type.")
+@click.option("--tag", "tags", metavar="TAG", multiple=True, help="Only hits with this tag.")
+@click.option("--host", "hosts", metavar="HOST", multiple=True, help="Only hits from this host.")
+@merged_option
 def command(
-    words: tuple[str, ...], location: str, form: str, limit: int, widen: bool, weights: tuple[str]
+    words: tuple[str, ...],
+    location: str,
+    form: str,
+    limit: int,
+    widen: bool,
+    weights: tuple[str],
+    types: tuple[str, ...],
+    tags: tuple[str, ...],
+    hosts: tuple[str, ...],
+    merged: bool,
 ) -> None:
     """Search titles, names, tags and kept text.
 
@@ -69,18 +83,40 @@ def command(
     geo:lat=           a machine tag, with any value unless one is given
     """
     from artnet.cli.indexing import updated_index
+    from artnet.graph.dataset import prefixes
+    from artnet.graph.merging import merged_iris
+    from artnet.rdf.vocabulary import SCHEMA, expand, shorten
+    from artnet.search import Filters
     from artnet.store import open_store
 
     chosen = _weights(weights)
     with open_store(location) as store:
-        results = updated_index(store).search(" ".join(words), limit, weights=chosen, widen=widen)
+        known = prefixes(store)
+        results = updated_index(store).search(
+            " ".join(words),
+            limit,
+            weights=chosen,
+            widen=widen,
+            filters=Filters([expand(name, known) or SCHEMA[name] for name in types], tags, hosts),
+            groups=merged_iris(store) if merged else None,
+        )
+    hits = [hit._replace(types=tuple(shorten(t, known) for t in hit.types)) for hit in results.hits]
+    if results.by_prefix:
+        click.echo("Nothing has just these words. These names begin with them.", err=True)
     if results.also:
         click.echo(f"Also looked for: {', '.join(results.also)}", err=True)
     if form == "table":
-        _print(results.hits)
+        _print(hits)
+        counts = results.counts._replace(
+            types=[(shorten(t, known), n) for t, n in results.counts[0]]
+        )
+        for option, values in zip(("--type", "--tag", "--host"), counts, strict=True):
+            if len(values) > 1 or (values and values[0][1] < results.total):
+                listed = ", ".join(f"{value} ({n:,}{'+' * results.more})" for value, n in values)
+                click.echo(printable(f"{option:<8}{listed}"), err=True)
     else:
-        rows = [(*hit[:3], "".join(span.text for span in hit.snippet)) for hit in results.hits]
-        tables.print_rows(("url", "title", "score", "snippet"), rows, form)
+        rows = [(*hit[:3], "".join(span.text for span in hit.snippet), hit.types) for hit in hits]
+        tables.print_rows(("url", "title", "score", "snippet", "types"), rows, form)
     if not results.hits:
         click.echo("Nothing was found.", err=True)
     elif results.total > len(results.hits):
@@ -110,7 +146,9 @@ def _print(hits: "list[Hit]") -> None:
 
     screen = tables.console()
     for hit in hits:
-        screen.print(Text.assemble((f"{hit.score:6.2f}  ", "dim"), (printable(hit.title), "bold")))
+        kinds = (printable(f"  {', '.join(hit.types)}".rstrip()), "dim")
+        score = (f"{hit.score:6.2f}  ", "dim")
+        screen.print(Text.assemble(score, (printable(hit.title), "bold"), kinds))
         screen.print(Text(f"        {printable(hit.url)}", "cyan"), soft_wrap=True)
         if hit.snippet:
             spans = ((printable(text), "bold yellow" * matched) for text, matched in hit.snippet)

@@ -19,7 +19,7 @@ from artnet.errors import ArtNetError, InputError, RefusedError
 from artnet.explorer.calls import HTML, Call
 from artnet.explorer.guards import Guards
 from artnet.explorer.resources import NoStoreError, NotReadyError, Resources
-from artnet.explorer.views import clicking, entities, overview, queries, search
+from artnet.explorer.views import clicking, entities, merged, overview, queries, search, tables
 from artnet.explorer.views import pages as page_views
 from artnet.text import as_message
 
@@ -90,6 +90,8 @@ def create_app(resources: Resources) -> Starlette:
             pages.route("/types", entities.types),
             pages.route("/type", entities.members),
             pages.route("/entity", entities.entity),
+            asking.route("/merged", merged.entity),
+            asking.route("/table", tables.table),
             asking.route("/query", queries.editor, ("GET", "POST")),
             asking.route("/query/terms", queries.terms),
             asking.route("/sparql", queries.endpoint, ("GET", "POST")),

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from starlette.datastructures import Headers, QueryParams
 from starlette.responses import HTMLResponse
 
-from artnet.explorer.rendering import render
+from artnet.explorer.rendering import address, render
 from artnet.explorer.resources import Resources
 
 HTML = "text/html"
@@ -38,6 +38,11 @@ class Call:
 
     def text(self, name: str) -> str:
         return self.parameters.get(name, "")
+
+    def again(self, **changes: object) -> str:
+        """Return this request's address with some parameters changed. None removes one."""
+        given = {name: self.parameters.getlist(name) for name in self.parameters}
+        return address(self.path, **{**given, **changes})
 
     def preferred(self, offered: Sequence[str]) -> str | None:
         """Return the media type that the Accept header likes best; of equals, its first."""

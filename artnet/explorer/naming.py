@@ -1,21 +1,55 @@
 """Terms as a person reads them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
+from textwrap import shorten as shorten_text
 from urllib.parse import unquote
 
 from artnet.explorer.rendering import address, is_web
 from artnet.graph.folksonomy.concepts import concept_iri
 from artnet.graph.inference import synset_label
 from artnet.graph.sparql.catalogue import Class
-from artnet.rdf.encoded import is_synset
+from artnet.graph.sparql.layout import ASSERTED, to_node, to_triple
+from artnet.graph.sparql.snapshots import Snapshot
+from artnet.rdf.encoded import TYPE, is_literal, is_synset, text_of
 from artnet.rdf.ntriples import decode
 from artnet.rdf.terms import Blank, Literal, Term
 from artnet.rdf.vocabulary import shorten
+from artnet.text import fold
 
 UNNAMED = "unnamed"
+_SUMMARISED = 500
+_NAMING_SCHEMES = ("urn:", "tag:", "doi:", "info:", "ark:")
 _TAG = concept_iri("")
+
+
+def labels_of(snapshot: Snapshot, terms: Iterable[str]) -> dict[str, str]:
+    """Return the terms' names. A blank node with none is shown by its type and first values."""
+    nodes = {term for term in terms if not is_literal(term)}
+    labels = snapshot.catalogue.labels(nodes)
+    for node in islice((n for n in nodes - labels.keys() if n.startswith("_")), _SUMMARISED):
+        quads = snapshot.graph.quads_for_pattern(to_node(node), None, None, ASSERTED)
+        said = sorted(to_triple(quad)[1:] for quad in islice(quads, 20))
+        known = snapshot.catalogue.labels(value for p, value in said if p != TYPE)
+        values = [text_of(v) if is_literal(v) else known.get(v) for p, v in said if p != TYPE]
+        kinds = [re.split("[/#:]", value[1:-1])[-1] for p, value in said if p == TYPE]
+        holds = shorten_text(", ".join(filter(None, values)), 80, placeholder="…")
+        if summary := ": ".join(filter(None, (*kinds[:1], holds))):
+            labels[node] = summary
+    return labels
+
+
+def attachment(name: str, ending: str) -> dict[str, str]:
+    """Return the header that has a browser save a response under a name made from a text."""
+    stem = re.sub(r"[^a-z0-9]+", "-", fold(name))[:80].strip("-") or "entity"
+    return {"Content-Disposition": f'attachment; filename="{stem}.{ending}"'}
+
+
+def _is_name(iri: str) -> bool:
+    """Whether an IRI names a thing, unlike a ``mailto:`` or one of ArtNet's own terms."""
+    return is_web(iri) or (iri.startswith(_NAMING_SCHEMES) and not iri.startswith("urn:artnet:"))
 
 
 @dataclass(frozen=True)
@@ -66,6 +100,6 @@ class Names:
             return Shown(label or key, address("/tag", name=key), iri=value)
         if term in self.classes:
             text = label if label and is_synset(term) else self.short(value)
-            return Shown(text, address("/type", iri=value) if is_web(value) else None, iri=value)
-        href = address("/entity", iri=value) if is_web(value) else None
+            return Shown(text, address("/type", iri=value) if _is_name(value) else None, iri=value)
+        href = address("/entity", iri=value) if label or _is_name(value) else None
         return Shown(label or self.short(value), href, iri=value)

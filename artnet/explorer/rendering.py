@@ -10,8 +10,8 @@ from artnet.text import printable, without_passwords
 
 def address(path: str, /, **parameters: object) -> str:
     """Return one of the explorer's own addresses."""
-    given = {name: value for name, value in parameters.items() if value not in (None, "")}
-    return f"{path}?{urlencode(given, safe=':/', errors='replace')}" if given else path
+    given = {name: value for name, value in parameters.items() if value not in (None, "", [], [""])}
+    return f"{path}?{urlencode(given, doseq=True, safe=':/', errors='replace')}" if given else path
 
 
 def is_web(iri: str) -> bool:

@@ -12,6 +12,8 @@ from artnet.errors import ArtNetError, InputError
 from artnet.explorer.paced import Paced
 from artnet.explorer.settings import Settings
 from artnet.explorer.summary import Progress, Summary, progress, summarise
+from artnet.graph.dataset import Dataset
+from artnet.graph.merging import MergedDataset
 from artnet.graph.sparql.index import DAMAGE, Index
 from artnet.graph.sparql.snapshots import Snapshot
 from artnet.search import SearchIndex
@@ -34,14 +36,18 @@ class NotReadyError(ArtNetError):
 class _Opened:
     store: Store
     index: Index
+    index_without_guesses: Index
+    """It is built only if a query asks for it."""
     search: SearchIndex
     identity: object
     """What tells this store from a later one at the same location."""
     progress: Paced[Progress]
     summary: Paced[Summary]
+    merged: Paced[MergedDataset]
 
     def close(self) -> None:
         self.index.close()
+        self.index_without_guesses.close()
         self.store.close()
 
 
@@ -54,7 +60,8 @@ class Resources:
         self._lock = threading.RLock()
         self._opened: _Opened | None = None
         self._replaced: _Opened | None = None
-        self._behind = (-1, 0.0)
+        self._behind: dict[int, tuple[int, float]] = {}
+        """For each index, the revision that it was first waited for at, and when."""
         self._wanted = threading.Event()
         self._closing = False
         self._follower = threading.Thread(target=self._follow, daemon=True)
@@ -68,6 +75,9 @@ class Resources:
 
     def summary(self) -> Summary:
         return self._open().summary()
+
+    def merged(self) -> MergedDataset:
+        return self._open().merged()
 
     def class_sizes(self) -> dict[str, int]:
         """Return how many members each class has in the index, without waiting for one."""
@@ -100,18 +110,18 @@ class Resources:
         search = self._open().search
         while not (current := search.update(0.05)):
             self._wanted.set()
-            if not self._worth_waiting():
+            if not self._worth_waiting(search):
                 break
         return search, current
 
     @contextmanager
-    def snapshot(self) -> Iterator[tuple[Snapshot, bool]]:
+    def snapshot(self, *, guessed: bool = True) -> Iterator[tuple[Snapshot, bool]]:
         """Yield the graph's index, and whether it has all that the store has."""
-        index = self._open().index
+        index = self._open().index if guessed else self._open().index_without_guesses
         while not (current := index.is_current(snapshot := index.latest())):
             with self._lock:
                 index.update_in_background(self.settings.location)
-            if not self._worth_waiting(first=snapshot is None):
+            if not self._worth_waiting(index, first=snapshot is None):
                 break
             time.sleep(0.05)
         if snapshot is None:
@@ -122,16 +132,16 @@ class Resources:
             index.condemn(snapshot)
             raise NotReadyError("The index was damaged, and is being made again.") from error
 
-    def _worth_waiting(self, *, first: bool = False) -> bool:
+    def _worth_waiting(self, index: object, *, first: bool = False) -> bool:
         """A crawl is never caught up with, and a long update is waited for only at its start."""
         crawling = self.is_crawling()
         if crawling and not first:
             return False
         revision = 0 if crawling else self.store.graph.revision()
         with self._lock:
-            if self._behind[0] != revision:
-                self._behind = revision, time.monotonic()
-            return time.monotonic() < self._behind[1] + _PATIENCE
+            if self._behind.get(id(index), (-1,))[0] != revision:
+                self._behind[id(index)] = revision, time.monotonic()
+            return time.monotonic() < self._behind[id(index)][1] + _PATIENCE
 
     def _follow(self) -> None:
         while self._wanted.wait() and not self._closing:
@@ -171,10 +181,12 @@ class Resources:
         return _Opened(
             store,
             Index(store),
+            Index(store, guessed=False),
             SearchIndex(store),
             self._identity(store),
             Paced(lambda: progress(store), version),
             Paced(lambda: summarise(store), version),
+            Paced(lambda: MergedDataset(Dataset(store)), store.graph.revision),
         )
 
     def _identity(self, store: Store) -> object:

@@ -7,12 +7,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from artnet.explorer.naming import Names, Shown
+from artnet.extraction.statements import ABOUT_PAGE, GUESSED
 from artnet.graph.descriptions import Description, Said
 from artnet.rdf.encoded import NAMES, TYPE, is_literal
+from artnet.rdf.ntriples import Triple
 from artnet.rdf.vocabulary import ARTNET
 from artnet.text import fold
 
 _DEEPEST = 4
+_MANY = 20
+_OUTLINE = f"<{ARTNET.outline}>"
+
+Origins = dict[Triple, set[tuple[str, str]]]
+"""For each statement, the pages that make it, each with how it was found there."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,12 @@ class Value:
     reasons: tuple[str, ...]
     nested: list[Group]
     """A blank node's own statements."""
+    methods: tuple[str, ...] = ()
+    """How it was found, where that is known."""
+
+    @property
+    def is_guessed(self) -> bool:
+        return bool(self.methods) and all(each.startswith(GUESSED) for each in self.methods)
 
     @property
     def is_inferred(self) -> bool:
@@ -49,7 +62,7 @@ class Group:
         return distinct.pop() if len(distinct) == 1 else None
 
 
-def outgoing(description: Description, names: Names) -> list[Group]:
+def outgoing(description: Description, names: Names, origins: Origins) -> list[Group]:
     """Return what is said of the entity: its names, its other values, its links, the inferred."""
     nested: dict[str, list[Said]] = {}
     for said in description.nested:
@@ -59,25 +72,34 @@ def outgoing(description: Description, names: Names) -> list[Group]:
         def value(said: Said) -> Value:
             # Each node is unfolded once: nodes that share others would else multiply.
             inner = nested.pop(said.triple.object, []) if depth < _DEEPEST else []
-            return _value(said, said.triple.object, names, groups(inner, {}, depth + 1))
+            return _value(said, said.triple.object, names, origins, groups(inner, {}, depth + 1))
 
-        values = [(said.triple.predicate, value(said)) for said in statements]
+        values = [
+            (said.triple.predicate, value(said))
+            for said in statements
+            if said.triple.predicate != _OUTLINE
+        ]
         return sorted(_grouped(values, counts, names, "out"), key=_order)
 
     return groups(description.outgoing, description.outgoing_counts, 0)
 
 
-def incoming(description: Description, names: Names) -> list[Group]:
+def incoming(description: Description, names: Names, origins: Origins) -> list[Group]:
     """Return the statements that lead to the entity."""
     values = [
-        (said.triple.predicate, _value(said, said.triple.subject, names, []))
+        (said.triple.predicate, _value(said, said.triple.subject, names, origins, []))
         for said in description.incoming
     ]
     return _grouped(values, description.incoming_counts, names, "in")
 
 
-def _value(said: Said, term: str, names: Names, nested: list[Group]) -> Value:
-    return Value(term, names.encoded(term), said.sources, said.reasons, nested)
+def _value(said: Said, term: str, names: Names, origins: Origins, nested: list[Group]) -> Value:
+    found = origins.get(said.triple, ())
+    sources = tuple(sorted({*said.sources, *(page for page, _ in found)}))
+    methods = {method for _, method in found} - {ABOUT_PAGE}
+    # What a rule found on one page is no guess, whatever another page's reading did.
+    shown = () if "" in methods else tuple(sorted(methods))
+    return Value(term, names.encoded(term), sources, said.reasons, nested, shown)
 
 
 def _grouped(
@@ -101,4 +123,10 @@ def _grouped(
 def _order(group: Group) -> tuple[object, ...]:
     first = group.values[0]
     naming = NAMES.index(group.term) if group.term in NAMES else len(NAMES)
-    return first.is_inferred, naming, group.term == TYPE, not is_literal(first.term)
+    return (
+        first.is_inferred,
+        naming,
+        group.term != TYPE,
+        group.total > _MANY,
+        not is_literal(first.term),
+    )

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from filelock import Timeout
@@ -12,16 +12,18 @@ from artnet.extraction.tags.tag import clean_label
 from artnet.graph.folksonomy.concepts import Concept, Folksonomy
 from artnet.search import browsing, following
 from artnet.search.browsing import Suggestion, TagReport
+from artnet.search.facets import Filters
 from artnet.search.file import IndexFile, UnusableError
-from artnet.search.finding import Results, find
+from artnet.search.finding import Results, Search, find
 from artnet.search.ranking import Weights
 from artnet.store import Store
 from artnet.text import printable
 
-__all__ = ["SearchIndex", "Weights"]
+__all__ = ["Filters", "SearchIndex", "Weights"]
 
 _R = TypeVar("_R")
 _DEFAULT_WEIGHTS = Weights()
+_UNFILTERED = Filters()
 _MOST_ROWS = 2**31
 
 
@@ -53,10 +55,16 @@ class SearchIndex:
         *,
         weights: Weights = _DEFAULT_WEIGHTS,
         widen: bool = False,
+        filters: Filters = _UNFILTERED,
+        groups: Mapping[str, str] | None = None,
     ) -> Results:
-        """Return one page of the hits for whatever a person typed."""
-        page = _page(limit, offset)
-        return self._read(lambda db: find(db, printable(words), *page, weights, widen))
+        """Return one page of the hits for whatever a person typed.
+
+        ``groups`` gives the IRI of each entity's merged group, which is then one hit.
+        """
+        filters = Filters(*([printable(each) for each in values] for values in filters))
+        search = Search(printable(words), weights, widen, filters, groups or {})
+        return self._read(lambda db: find(db, search, *_page(limit, offset)))
 
     def suggest(self, prefix: str, limit: int = 10) -> list[Suggestion]:
         """Return tags and items for the beginning of a word."""

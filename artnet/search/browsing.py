@@ -7,6 +7,7 @@ from typing import NamedTuple
 from artnet.graph.folksonomy.concepts import Concept, Folksonomy, Neighbours
 from artnet.graph.folksonomy.taggings import plain
 from artnet.rdf.terms import Iri
+from artnet.search.items import iri_of
 from artnet.search.terms import terms
 from artnet.semantics.wordnet import wordnet
 
@@ -43,10 +44,11 @@ class TagReport:
 
 
 def suggest(db: sqlite3.Connection, prefix: str, limit: int) -> list[Suggestion]:
-    """Return the tags and the names that begin as typed, and then names with such a word."""
+    """Return the tags and the names that begin as typed, and then names with such words."""
     words = " ".join(terms(prefix)[:16])
     if not words:
         return []
+    match = " ".join(f'"{word}" *' for word in words.split())
     tags = db.execute(
         """SELECT label, MAX(items) FROM (
             SELECT * FROM spellings WHERE plain >= :start AND plain < :start || :last LIMIT 20000
@@ -61,9 +63,10 @@ def suggest(db: sqlite3.Connection, prefix: str, limit: int) -> list[Suggestion]
                 WHERE heads MATCH :match LIMIT {_LOOKED_AT})
         ) ORDER BY plain <> :words, INSTR(plain, :words) <> 1, authority DESC, LENGTH(plain), url
         LIMIT :limit""",
-        {"words": words, "last": _LAST, "match": f'{{title names}}: "{words}" *', "limit": limit},
+        {"words": words, "last": _LAST, "match": f"{{title names}}: ({match})", "limit": limit},
     )
-    return [*(Suggestion(label) for label, _ in tags), *map(Suggestion._make, items)][:limit]
+    named = [Suggestion(label, iri_of(db, url)) for label, url in items.fetchall()]
+    return [*(Suggestion(label) for label, _ in tags), *named][:limit]
 
 
 def report(db: sqlite3.Connection, label: str, limit: int, offset: int) -> TagReport | None:

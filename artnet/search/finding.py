@@ -1,11 +1,14 @@
 """A search, from what was typed to hits with snippets."""
 
+import re
 import sqlite3
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from artnet.graph.folksonomy.concepts import Folksonomy
-from artnet.search.items import contents
+from artnet.search.facets import Counts, Filters, condition, count, types_of
+from artnet.search.items import contents, iri_of
 from artnet.search.narrowing import Sense, read_sense
 from artnet.search.query import Clause, plain_words, read_query
 from artnet.search.ranking import FEW, Ranked, Scored, Weights, rank
@@ -25,6 +28,7 @@ class Hit(NamedTuple):
     title: str
     score: float
     snippet: tuple[Span, ...]
+    types: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -37,33 +41,80 @@ class Results:
     """There may be more matches than ``total``, where counting stopped."""
     also: tuple[str, ...] = ()
     """The words that widening added."""
+    counts: Counts = field(default_factory=Counts)
+    """How the matches behind ``total`` divide."""
+    by_prefix: bool = False
+    """Nothing has the words, so these hits have words that begin with them."""
 
 
-def find(
-    db: sqlite3.Connection, words: str, limit: int, offset: int, weights: Weights, widen: bool
-) -> Results:
+class Search(NamedTuple):
+    """What was typed, and how to search for it."""
+
+    words: str
+    weights: Weights
+    widen: bool
+    filters: Filters
+    groups: Mapping[str, str]
+    """For an entity that is merged into another, that other one."""
+
+
+def find(db: sqlite3.Connection, search: Search, limit: int, offset: int) -> Results:
     """Search an index."""
     folksonomy = Folksonomy(db)
-    clauses, senses = _understood(words, folksonomy, widen)
+    clauses, senses = _understood(search.words, folksonomy, search.widen)
     wanted = [clause.text for clause in clauses if not clause.excluded]
     named = (concept for text in (*wanted, " ".join(wanted)) for concept in folksonomy.spelt(text))
     concepts = sorted({concept.key for concept in named})
-    depth = max(offset + limit, _READ_FOR_SENSE if senses else 0)
-    ranked = rank(db, [clause.literal() for clause in clauses], concepts, weights, depth)
+    # Several members of a group may come among the best.
+    depth = max((offset + limit) * (3 if search.groups else 1), _READ_FOR_SENSE if senses else 0)
+    only = condition(search.filters, folksonomy)
+
+    def ranking(given: list[Clause]) -> Ranked:
+        return rank(db, given, concepts, search.weights, depth, only)
+
+    ranked = ranking([clause.literal() for clause in clauses])
     if also := [" ".join(other) for clause in clauses for other in clause.alternatives]:
-        ranked = _merged(ranked, rank(db, clauses, concepts, weights, depth))
+        ranked = _merged(ranked, ranking(clauses))
     elif joined := _as_one_tag(clauses, folksonomy):
-        ranked = _merged(ranked, rank(db, joined, concepts, weights, depth), 1.0)
+        ranked = _merged(ranked, ranking(joined), 1.0)
         clauses += joined[:1]
-    best, total, more = ranked.best, min(ranked.total, FEW), ranked.total > FEW
+    if by_prefix := not ranked.total and not senses and _may_be_unfinished(search.words):
+        clauses = [replace(clause, prefix=not clause.excluded) for clause in clauses]
+        ranked = rank(db, clauses, concepts, replace(search.weights, text=0), depth, only)
+    best, counted = ranked.best, ranked.counted
+    total, more = min(ranked.total, FEW), ranked.total > FEW
     if senses:
         best = _in_senses(db, best, senses)
-        total, more = len(best), ranked.total > depth
+        total, more, counted = len(best), ranked.total > depth, frozenset(m.item for m in best)
+    elif more and depth > FEW:
+        total, more = len(best), len(best) >= depth
+    if search.groups:
+        members, best = len(best), _one_for_each_group(best, search.groups)
+        total -= members - len(best)
     hits = [
-        Hit(url, label, round(score, 4), snippet(contents(db, item), clauses))
+        Hit(
+            iri_of(db, url),
+            label,
+            round(score, 4),
+            snippet(contents(db, item), clauses),
+            types_of(db, item),
+        )
         for score, url, label, item in best[offset : offset + limit]
     ]
-    return Results(hits, total, more, tuple(also))
+    return Results(hits, total, more, tuple(also), count(db, counted), by_prefix and bool(hits))
+
+
+def _may_be_unfinished(words: str) -> bool:
+    """Quotation marks and machine tags ask for just what they say."""
+    return re.search(r'["“”„«»=:*]', words) is None
+
+
+def _one_for_each_group(matches: list[Scored], groups: Mapping[str, str]) -> list[Scored]:
+    firsts: dict[str, Scored] = {}
+    for match in matches:
+        url = groups.get(match.url, match.url)
+        firsts.setdefault(url, match._replace(url=url))
+    return list(firsts.values())
 
 
 def _understood(
@@ -94,7 +145,8 @@ def _as_one_tag(clauses: list[Clause], folksonomy: Folksonomy) -> list[Clause]:
 def _merged(first: Ranked, second: Ranked, worth: float = _WIDENED) -> Ranked:
     matches = {match.item: match._replace(score=worth * match.score) for match in second.best}
     matches |= {match.item: match for match in first.best}
-    return Ranked(_sorted(list(matches.values())), max(first.total, second.total, len(matches)))
+    total = max(first.total, second.total, len(matches))
+    return Ranked(_sorted(list(matches.values())), total, first.counted | second.counted)
 
 
 def _in_senses(db: sqlite3.Connection, matches: list[Scored], senses: list[Sense]) -> list[Scored]:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from artnet.extraction.statements import Precedence
 from artnet.graph.folksonomy import label_of, taggers_of
-from artnet.rdf.encoded import NAMES
+from artnet.rdf.encoded import NAMES, is_iri, is_literal, text_of
+from artnet.rdf.encoded import TYPE as _TYPE
 from artnet.rdf.ntriples import decode, encode
 from artnet.rdf.terms import Literal
 from artnet.rdf.vocabulary import ARTNET, RDF, SCHEMA
 from artnet.search.authority import rank_items
-from artnet.search.items import RECORD, TAG, TITLE, remake_items
+from artnet.search.facets import host_of
+from artnet.search.items import AGENTS, HOST, NODE, RECORD, TAG, TITLE, TYPE, UNNAMED, remake_items
 from artnet.store import Store
 from artnet.store.change_feed import Change, ChangeFeed
 from artnet.store.values import is_source
@@ -27,6 +29,8 @@ _RANKS = {name: rank for rank, name in enumerate(NAMES)}
 _KEYWORDS, _TAGGING, _LABEL, _TAGGERS = map(
     encode, (SCHEMA.keywords, ARTNET.tagging, RDF.value, ARTNET.taggers)
 )
+_Row = tuple[int, str, int, str, int, int]
+"""A row of the table ``said``."""
 
 
 class Progress(NamedTuple):
@@ -75,18 +79,22 @@ def _take_in(db: sqlite3.Connection, feed: ChangeFeed, changes: list[Change]) ->
     pages = [change.page for change in changes]
     sql = "DELETE FROM said WHERE page IN (SELECT value FROM json_each(?)) RETURNING address"
     addresses = {address for (address,) in db.execute(sql, (json.dumps(pages),))}
-    rows = [*_said(feed, pages), *_titles(changes), *_records(feed, pages)]
+    urls = feed.db.among("SELECT id, url FROM pages WHERE id IN ({})", pages)
+    hosts = {page: host_of(url) for page, url in urls}
+    rows = [*_said(feed, hosts), *_titles(changes), *_records(feed, pages)]
+    spoken_of = dict.fromkeys(row[:2] for row in rows)
+    rows += [(page, url, HOST, hosts[page], Precedence.SAID, 0) for page, url in spoken_of]
     db.executemany("INSERT INTO said VALUES (?, ?, ?, ?, ?, ?)", rows)
     return addresses | {row[1] for row in rows}
 
 
-def _titles(changes: list[Change]) -> Iterator[tuple[int, str, int, str, int, int]]:
+def _titles(changes: list[Change]) -> Iterator[_Row]:
     for change in changes:
         if change.state in ("done", "failed") and not is_source(change.kind):
             yield change.page, change.entity, TITLE, squeeze(change.title or ""), Precedence.OWN, 0
 
 
-def _records(feed: ChangeFeed, pages: list[int]) -> Iterator[tuple[int, str, int, str, int, int]]:
+def _records(feed: ChangeFeed, pages: list[int]) -> Iterator[_Row]:
     """A record has no page of its own to take text from, so its text is that of its fields."""
     texts: dict[tuple[int, str], list[str]] = {record: [] for record in feed.records(pages)}
     listings = list({page for page, _ in texts})
@@ -99,13 +107,17 @@ def _records(feed: ChangeFeed, pages: list[int]) -> Iterator[tuple[int, str, int
         yield page, record[1:-1], RECORD, "\n".join(lines), Precedence.RECORD, 0
 
 
-def _said(feed: ChangeFeed, pages: list[int]) -> Iterator[tuple[int, str, int, str, int, int]]:
+def _said(feed: ChangeFeed, hosts: dict[int, str]) -> Iterator[_Row]:
     nodes: dict[tuple[int, str], dict[str, str]] = defaultdict(dict)
     taggings = []
-    predicates = [*_RANKS, _KEYWORDS, _TAGGING, _LABEL, _TAGGERS]
-    for page, subject, predicate, value, precedence in feed.statements(pages, predicates):
+    predicates = [*_RANKS, _KEYWORDS, _TAGGING, _LABEL, _TAGGERS, _TYPE]
+    for page, subject, predicate, value, precedence in feed.statements(list(hosts), predicates):
         if subject.startswith("_"):
-            nodes[page, subject][predicate] = value
+            if predicate != _TYPE or value[1:-1] in AGENTS:
+                nodes[page, subject][predicate] = value
+        elif predicate == _TYPE:
+            if is_iri(value):
+                yield page, subject[1:-1], TYPE, value[1:-1], Precedence.SAID, 0
         elif predicate == _TAGGING:
             taggings.append((page, subject, value, precedence))
         elif predicate == _KEYWORDS:
@@ -117,6 +129,12 @@ def _said(feed: ChangeFeed, pages: list[int]) -> Iterator[tuple[int, str, int, s
         label, count = taggers_of(nodes[page, node])
         if label:
             yield page, subject[1:-1], TAG, label, precedence, count
+    for (page, node), said in nodes.items():
+        if _TYPE in said and (names := [said[p] for p in NAMES if is_literal(said.get(p, "_"))]):
+            label = squeeze(text_of(names[0]))
+            address = f"{UNNAMED}{hosts[page]} {label}"
+            for field, text in ((0, label), (TYPE, said[_TYPE][1:-1]), (NODE, node)):
+                yield page, address, field, text, Precedence.SAID, 0
 
 
 def _copy_aliases(db: sqlite3.Connection, store: Store, since: int) -> set[str]:

@@ -10,12 +10,20 @@ from artnet.extraction.statements import Precedence
 from artnet.graph.folksonomy.taggings import AMONG, Tagged, replace_taggings
 from artnet.rdf.encoded import NAMES
 from artnet.rdf.ntriples import encode
-from artnet.rdf.vocabulary import SCHEMA
-from artnet.search.terms import prepared, prepared_lines, prepared_tags, terms
+from artnet.rdf.vocabulary import FOAF, SCHEMA
+from artnet.search.facets import Facet
+from artnet.search.terms import prepared, prepared_names, prepared_tags, terms
 from artnet.store.change_feed import ChangeFeed
 
-TITLE, TAG, RECORD = -1, -2, -3
+TITLE, TAG, RECORD, TYPE, HOST, NODE = -1, -2, -3, -4, -5, -6
 """The fields of `said` that are not names. A name's is its predicate's rank, from 0."""
+UNNAMED = "_ "
+"""Begins the address of the blank nodes, on one host, that are people or bodies of one name."""
+AGENTS = {
+    *(SCHEMA[name] for name in ("Person", "Organization", "MusicGroup", "PerformingGroup")),
+    *(FOAF[name] for name in ("Person", "Organization")),
+}
+_FACETS = {TYPE: Facet.TYPE, HOST: Facet.HOST}
 _RANKS: dict[int, int] = {
     Precedence.PROVISIONAL: 0,
     Precedence.SAID: 1,
@@ -49,6 +57,14 @@ def contents(db: sqlite3.Connection, item: int) -> Contents:
     return Contents._make(db.execute(sql, (item,)).fetchone())
 
 
+def iri_of(db: sqlite3.Connection, address: str) -> str:
+    """Return what an item is called in the graph. Of several blank nodes, that is the first."""
+    if not address.startswith(UNNAMED):
+        return address
+    sql = "SELECT MIN(value) FROM said WHERE address = ? AND field = ?"
+    return str(db.execute(sql, (address, NODE)).fetchone()[0])
+
+
 def remake_items(db: sqlite3.Connection, feed: ChangeFeed, addresses: set[str]) -> None:
     """Put the items at these addresses together anew."""
     listed = (json.dumps(sorted(addresses)),)
@@ -68,9 +84,13 @@ def remake_items(db: sqlite3.Connection, feed: ChangeFeed, addresses: set[str]) 
         old = None if item is None else contents(db, item)
         if item is None:
             item, following = following, following + 1
+        if old is not None:
+            db.execute("DELETE FROM facets WHERE item = ?", (item,))
         if new is None:
             db.execute("DELETE FROM items WHERE item = ?", (item,))
         else:
+            facets = {(item, _FACETS[row.field], row.value) for row in rows if row.field in _FACETS}
+            db.executemany("INSERT INTO facets VALUES (?, ?, ?)", facets)
             label = _label(url, rows)
             db.execute(
                 "INSERT INTO items VALUES (?, ?, ?, ?, 0) "
@@ -117,7 +137,9 @@ def _winners(rows: list[_Said]) -> Iterator[_Said]:
 
 def _contents(url: str, rows: list[_Said], texts: dict[int, str]) -> Contents | None:
     # Embedded data names parts of a page, such as `#logo`, which nobody is looking for.
-    if all(row.field >= 0 for row in rows) and ("#" in url or not url.startswith("http")):
+    only_named = all(row.field >= 0 or row.field in _FACETS for row in rows)
+    is_agent = any(row.field == TYPE and row.value in AGENTS for row in rows)
+    if only_named and not is_agent and ("#" in url or not url.startswith("http")):
         return None
 
     def lines(*values: str) -> str:
@@ -152,8 +174,8 @@ def _index(db: sqlite3.Connection, item: int, old: Contents | None, new: Content
     for command, given in (("delete", old), (None, new)):
         if given is not None:
             heads = (
-                prepared_lines(given.title),
-                prepared_lines(given.names),
+                prepared_names(given.title),
+                prepared_names(given.names),
                 prepared_tags(given.tags),
             )
             db.execute(

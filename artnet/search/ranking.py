@@ -6,6 +6,7 @@ import sqlite3
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from artnet.search.facets import Condition
 from artnet.search.query import Clause, expression
 
 FEW = 1000
@@ -43,10 +44,17 @@ class Ranked(NamedTuple):
 
     best: list[Scored]
     total: int
+    counted: frozenset[int] = frozenset()
+    """The items behind ``total``."""
 
 
 def rank(
-    db: sqlite3.Connection, clauses: list[Clause], concepts: list[str], weights: Weights, limit: int
+    db: sqlite3.Connection,
+    clauses: list[Clause],
+    concepts: list[str],
+    weights: Weights,
+    limit: int,
+    only: Condition,
 ) -> Ranked:
     """Return the best items for the clauses. ``concepts`` are the tags that they name."""
     fields = tuple(field for field in _FIELDS if getattr(weights, field) > 0)
@@ -54,20 +62,20 @@ def rank(
         return Ranked([], 0)
     match = expression(clauses, () if fields == _FIELDS else fields)
     plain = " ".join(term for clause in clauses if not clause.excluded for term in clause.terms)
-    sql = f"SELECT rowid FROM words WHERE words MATCH ? LIMIT {FEW + 1}"
-    first = [item for (item,) in db.execute(sql, (match,))]
+    sql = f"SELECT rowid FROM words WHERE words MATCH :match {only.sql} LIMIT {FEW + 1}"
+    first = [item for (item,) in db.execute(sql, {"match": match, **only.values})]
     shortlist = None
     if len(first) > FEW and limit <= FEW:
         shortlist = {*first, *_promising(db, clauses, concepts, plain)}
     sql = f"""SELECT {_score(weights, concepts)} AS score, url, label, item
-        FROM words CROSS JOIN items ON item = words.rowid WHERE words MATCH :match
+        FROM words CROSS JOIN items ON item = words.rowid WHERE words MATCH :match {only.sql}
         {"AND +words.rowid IN (SELECT value FROM json_each(:shortlist))" if shortlist else ""}
         ORDER BY score DESC, url LIMIT :limit"""
-    values = {"match": match, "plain": plain, "limit": limit}
+    values = {"match": match, "plain": plain, "limit": limit, **only.values}
     values |= {"shortlist": json.dumps(sorted(shortlist or ()))}
     values |= {f"concept{number}": key for number, key in enumerate(concepts)}
     db.create_function("log1p", 1, math.log1p, deterministic=True)
-    return Ranked(list(map(Scored._make, db.execute(sql, values))), len(first))
+    return Ranked(list(map(Scored._make, db.execute(sql, values))), len(first), frozenset(first))
 
 
 def _score(weights: Weights, concepts: list[str]) -> str:

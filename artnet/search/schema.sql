@@ -39,6 +39,14 @@ CREATE TABLE items (
 CREATE INDEX items_plain ON items (plain);
 CREATE INDEX items_authority ON items (authority) WHERE authority > 0;
 
+-- An item's types, and the hosts whose pages speak of it. See facets.py.
+CREATE TABLE facets (
+    item INTEGER NOT NULL,
+    facet INTEGER NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (item, facet, value)
+) WITHOUT ROWID;
+
 -- Each value has a line for each title, name or tag.
 CREATE TABLE contents (
     item INTEGER PRIMARY KEY,

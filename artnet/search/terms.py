@@ -25,6 +25,8 @@ _SHARP = re.compile(r"#(?<=\b[a-z]#)(?![\w#])")
 _LETTERS = rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}\xad\ue000\ue001])+"
 _TERM = re.compile(rf"[{_UNSPACED}]|{_LETTERS}")
 _WORD = re.compile(rf"[{_UNSPACED}]|[A-Za-z]#(?![\w#])|{_LETTERS}(?:(?<=[A-Za-z])\+\+(?![\w+]))?")
+_JOINT = re.compile("['’ʼ`-]")
+_JOINED = re.compile(r"\b[^\W\d_]+(?:['’ʼ`-][^\W\d_]{2,})+")
 _BETWEEN_LINES = " \ue002 "
 
 
@@ -40,6 +42,12 @@ def prepared(text: str) -> str:
 def prepared_lines(text: str) -> str:
     """Prepare a list of names or tags, so that no phrase runs from one into the next."""
     return prepared(text).replace("\n", _BETWEEN_LINES)
+
+
+def prepared_names(text: str) -> str:
+    """Prepare a list of names. O'Brien and Jean-Luc are also there as one word each."""
+    joined = (_JOINT.sub("", word) for word in _JOINED.findall(text))
+    return prepared_lines("\n".join([text, *joined]))
 
 
 def prepared_tags(text: str) -> str:

@@ -8,6 +8,7 @@ const LONGEST_ADDRESS = 6000;
 
 const form = document.querySelector("#editor");
 const area = form.elements.query;
+const sure = form.elements.guessed;
 const outcome = document.querySelector(".outcome");
 const stop = document.querySelector("#stop");
 let answered = area.defaultValue; // The text that the shown result belongs to.
@@ -89,6 +90,7 @@ function show({ text, html }) {
 function restore(state) {
   running?.abort();
   editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: state.text } });
+  sure.checked = state.sure;
   show(state);
 }
 
@@ -98,7 +100,7 @@ async function run() {
   running?.abort();
   const mine = (running = new AbortController());
   const text = editor.state.doc.toString();
-  const body = new URLSearchParams({ query: text });
+  const body = new URLSearchParams({ query: text, ...(sure.checked && { guessed: "no" }) });
   stop.hidden = false;
   outcome.ariaBusy = "true";
   try {
@@ -107,7 +109,7 @@ async function run() {
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const behind = page.querySelector("main > .notice")?.outerHTML ?? "";
     const result = page.querySelector(".outcome");
-    const state = { text, html: result ? behind + result.innerHTML : notice(page.querySelector("main").innerText) };
+    const state = { text, sure: sure.checked, html: result ? behind + result.innerHTML : notice(page.querySelector("main").innerText) };
     // A short query goes into the address, so that it can be bookmarked.
     history.pushState(state, "", `${body}`.length < LONGEST_ADDRESS ? `/query?${body}` : "/query");
     document.querySelector(".editor aside [aria-current]")?.removeAttribute("aria-current");
@@ -132,4 +134,4 @@ stop.addEventListener("click", () => {
 });
 addEventListener("popstate", (event) => event.state && restore(event.state));
 if (history.state && !location.search) restore(history.state);
-else history.replaceState({ text: answered, html: outcome.innerHTML }, "");
+else history.replaceState({ text: answered, sure: sure.checked, html: outcome.innerHTML }, "");

@@ -6,7 +6,7 @@ from starlette.responses import Response
 from artnet.explorer import statements
 from artnet.explorer.calls import HTML, Call
 from artnet.explorer.hierarchy import Hierarchy
-from artnet.explorer.naming import Names
+from artnet.explorer.naming import Names, attachment, labels_of
 from artnet.explorer.neighbourhood import picture
 from artnet.explorer.rendering import address
 from artnet.explorer.views.pages import screen
@@ -14,6 +14,7 @@ from artnet.explorer.views.queries import uses_of
 from artnet.graph.dataset import prefixes
 from artnet.graph.descriptions import COUNTED, Description, describe, find
 from artnet.rdf.encoded import NAMES, is_synset
+from artnet.rdf.ntriples import Triple
 from artnet.rdf.syntaxes import serialise
 from artnet.rdf.vocabulary import ARTNET, expand
 from artnet.store.values import PageRecord
@@ -41,13 +42,20 @@ def entity(call: Call) -> Response:
             raise HTTPException(404, f"The graph says nothing of “{call.text('iri')}”.{late}")
         description = describe(store, snapshot, term, (call.number - 1) * size, size)
         classes = snapshot.catalogue.classes
+        unnamed = [term, *(said.triple.subject for said in description.incoming)]
+        summaries = labels_of(snapshot, unnamed) if media_type == HTML else {}
     further = size in (len(description.outgoing), len(description.incoming))
     if media_type == HTML:
-        names = Names(known, _titles(call, description) | dict(description.labels), classes)
+        names = Names(
+            known, _titles(call, description) | summaries | dict(description.labels), classes
+        )
         return _page(call, description, names, further=further, current=current)
     said = (*description.outgoing, *description.nested, *description.incoming)
     triples = [each.triple for each in said if each.sources != (ARTNET.inferred,)]
     headers = {"Vary": "Accept"}
+    if call.text("format") in by_name:
+        name = Names(known, description.labels, classes).encoded(term).text
+        headers |= attachment(name, call.text("format"))
     if further:
         form, iri = _SYNTAXES[media_type], term.strip("<>")
         following = address("/entity", iri=iri, format=form, page=call.number + 1)
@@ -68,10 +76,21 @@ def _titles(call: Call, description: Description) -> dict[str, str]:
     return {term: page.title for term, page in pages.items() if page and page.title}
 
 
+def _origins(call: Call, description: Description) -> statements.Origins:
+    """Ask the store how each statement was found, and for the pages past its first few."""
+    subjects = {said.triple.subject for said in (*description.outgoing, *description.nested)}
+    subjects.update(said.triple.subject for said in description.incoming if len(said.sources) > 1)
+    origins: statements.Origins = {}
+    for quad, method in call.resources.store.graph.methods(subjects):
+        origins.setdefault(Triple(*quad[:3]), set()).add((quad.graph[1:-1], method))
+    return origins
+
+
 def _page(call: Call, description: Description, names: Names, **values: bool) -> Response:
     iri, name = description.term.strip("<>"), names.encoded(description.term).text
-    outgoing = statements.outgoing(description, names)
-    incoming = statements.incoming(description, names)
+    origins = _origins(call, description)
+    outgoing = statements.outgoing(description, names, origins)
+    incoming = statements.incoming(description, names, origins)
     labels = (v.shown.text for group in outgoing if group.term in NAMES for v in group.values)
     wider = [kind for kind in description.types if kind not in description.direct_types]
     return call.page(
@@ -84,6 +103,7 @@ def _page(call: Call, description: Description, names: Names, **values: bool) ->
         inferred=[names.encoded(kind) for kind in _narrowest_first(description, wider)],
         outgoing=outgoing,
         incoming=incoming,
+        is_joined=any(said.reasons for said in description.outgoing),
         uncounted=sum(description.incoming_counts.values()) >= COUNTED,
         picture=picture(name, outgoing, incoming),
         names=names,
@@ -118,7 +138,7 @@ def members(call: Call) -> Response:
         if kind is None:
             raise HTTPException(404, f"Nothing has the type “{call.text('iri')}”.")
         found = snapshot.catalogue.members(kind.term, (call.number - 1) * _MEMBERS, _MEMBERS)
-    names = Names(known, {term: label for term, label in found if label}, classes)
+        names = Names(known, labels_of(snapshot, (term for term, _ in found)), classes)
     return call.page(
         "type.html",
         kind=kind,

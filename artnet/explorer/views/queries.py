@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from artnet.errors import ArtNetError, InputError, RefusedError
 from artnet.explorer.calls import HTML, Call
-from artnet.explorer.naming import Names
+from artnet.explorer.naming import Names, labels_of
 from artnet.explorer.rendering import address
 from artnet.explorer.resources import NoStoreError, NotReadyError
 from artnet.graph.dataset import prefixes
@@ -105,7 +105,7 @@ def terms(call: Call) -> Response:
     text = f"""SELECT DISTINCT ?p {{
         {{ SELECT ?p {{ ?s ?p ?o }} LIMIT 200000 }} UNION
         {{ VALUES ?s {{ {" ".join(filter(is_iri, members))} }} ?s ?p ?o }} }}"""
-    predicates = [str(row[0]) for row in _answer(call, text, _MOST_CLASSES)[0].table()[1]]
+    predicates = [str(row[0]) for row in answer_to(call, text, _MOST_CLASSES)[0].table()[1]]
     return JSONResponse(
         {
             "classes": [_spelt(term[1:-1], known) for term in classes],
@@ -122,7 +122,7 @@ def uses_of(call: Call, iri: str) -> Response | None:
     except (RefusedError, ValueError):
         return None
     text = f"SELECT ?subject ?value\nWHERE {{ ?subject {name} ?value }}\nLIMIT 100\n"
-    used = next(_answer(call, text, 1)[0].table()[1], None)
+    used = next(answer_to(call, text, 1)[0].table()[1], None)
     return RedirectResponse(address("/query", query=text), 303) if used else None
 
 
@@ -133,7 +133,7 @@ def _spelt(iri: str, known: Mapping[str, str]) -> str:
 
 def _results(call: Call, text: str) -> dict[str, object]:
     start = time.monotonic()
-    answer, current = _answer(call, text, min(_SHOWN, call.resources.settings.rows))
+    answer, current = answer_to(call, text, min(_SHOWN, call.resources.settings.rows))
     seconds = time.monotonic() - start
     columns, found = answer.table()
     order = sorted(range(len(columns)), key=lambda n: _first_mention(columns[n], text))
@@ -141,7 +141,7 @@ def _results(call: Call, text: str) -> dict[str, object]:
     nodes = (encode(t) for row in rows for t in row if t and not isinstance(t, Literal))
     with call.resources.snapshot() as (snapshot, _):
         catalogue = snapshot.catalogue
-        names = Names(prefixes(call.resources.store), catalogue.labels(nodes), catalogue.classes)
+        names = Names(prefixes(call.resources.store), labels_of(snapshot, nodes), catalogue.classes)
     return {
         "columns": columns,
         "rows": [[None if term is None else names.term(term) for term in row] for row in rows],
@@ -162,7 +162,7 @@ def _first_mention(variable: str, text: str) -> int:
 def _download(call: Call, text: str, name: str) -> Response:
     limit, media_type = call.resources.settings.rows, _DOWNLOADS[name]
     # The page offers a part only where it has said so, and the file's name says it too.
-    answer, _ = _answer(call, text, limit) if call.text("partial") else _whole(call, text)
+    answer, _ = answer_to(call, text, limit) if call.text("partial") else _whole(call, text)
     stem = f"results-first-{limit}" if answer.truncated else "results"
     if media_type not in answer.media_types:
         raise HTTPException(406, f"This result cannot be written as {name}.")
@@ -185,7 +185,7 @@ def _cell(term: Term | None) -> str:
 def _whole(call: Call, text: str) -> tuple[Answer, bool]:
     """A program could not tell a part of a result from all of it, so it gets all or an error."""
     limit = call.resources.settings.rows
-    answer, current = _answer(call, text, limit)
+    answer, current = answer_to(call, text, limit)
     if answer.truncated:
         raise HTTPException(
             422,
@@ -200,7 +200,7 @@ def _graphs(call: Call, name: str) -> list[str]:
     return [iri.strip() for iri in call.parameters.getlist(name) if iri.strip()]
 
 
-def _answer(call: Call, text: str, rows: int) -> tuple[Answer, bool]:
+def answer_to(call: Call, text: str, rows: int) -> tuple[Answer, bool]:
     """Return the answer, and whether the index that gave it had all that the store has."""
     settings = call.resources.settings
     query = Query(
@@ -213,7 +213,8 @@ def _answer(call: Call, text: str, rows: int) -> tuple[Answer, bool]:
         cancelled=call.abandoned,
     )
     try:
-        with call.resources.snapshot() as (snapshot, current):
+        guessed = call.text("guessed") != "no"
+        with call.resources.snapshot(guessed=guessed) as (snapshot, current):
             return run_query(snapshot, query, prefixes(call.resources.store)), current
     except (NoStoreError, NotReadyError):
         raise

@@ -8,27 +8,45 @@ from starlette.responses import JSONResponse, Response
 from artnet.explorer.calls import Call
 from artnet.explorer.naming import Names
 from artnet.explorer.rendering import address
+from artnet.graph.dataset import prefixes
 from artnet.rdf.vocabulary import PREFIXES
+from artnet.search.facets import Counts, Filters
 from artnet.text import fold, printable
 
 _HITS, _ITEMS, _CLOUD = 20, 60, 150
 _SIZES = 5
+_FACETS = ("type", "tag", "host")
 _NAMES = Names(PREFIXES, {}, {})
 
 
 def search(call: Call) -> Response:
     index, current = call.resources.search()
     words, widen = call.text("q").strip(), bool(call.text("widen"))
-    results = index.search(words, _HITS, (call.number - 1) * _HITS, widen=widen) if words else None
+    filters = Filters(*map(call.parameters.getlist, _FACETS))
+    offset = (call.number - 1) * _HITS
+    results = index.search(words, _HITS, offset, widen=widen, filters=filters) if words else None
     return call.page(
         "search.html",
         words=words,
         widen=widen,
         results=results,
-        further=bool(results and call.number * _HITS < results.total),
-        names=_NAMES,
+        facets=_facets(call, results.counts) if results else [],
+        further=bool(results and results.hits and (results.more or offset + _HITS < results.total)),
+        names=Names(prefixes(call.resources.store), {}, {}),
         current=current,
     )
+
+
+def _facets(call: Call, counts: Counts) -> list[tuple[str, list[tuple[str, int, bool, str]]]]:
+    """Return each facet's values: with a count, whether it is chosen, and what toggles it."""
+    facets = []
+    for name, found in zip(_FACETS, counts, strict=True):
+        chosen, values = call.parameters.getlist(name), []
+        for value, count in (dict.fromkeys(chosen, 0) | dict(found)).items():
+            toggled = [v for v in chosen if v != value] if value in chosen else [*chosen, value]
+            values.append((value, count, value in chosen, call.again(**{name: toggled}, page=None)))
+        facets += [(name, values)] if values else []
+    return facets
 
 
 def suggest(call: Call) -> Response:
@@ -37,12 +55,18 @@ def suggest(call: Call) -> Response:
         [
             {
                 "label": printable(label),
-                "note": printable(_NAMES.short(url)) if url else "tag",
+                "note": _note(url),
                 "href": address("/entity", iri=url) if url else address("/tag", name=label),
             }
             for label, url in index.suggest(call.text("q"), 8)
         ]
     )
+
+
+def _note(url: str | None) -> str:
+    if url is None:
+        return "tag"
+    return "in a page's embedded data" if url.startswith("_:") else printable(_NAMES.short(url))
 
 
 def tags(call: Call) -> Response:
