@@ -20,6 +20,7 @@ _HOMES = {
     "Page": "artnet.web.page",
     "Reading": "artnet.extraction.reading",
     "RecordTemplate": "artnet.extraction.learning",
+    "Repair": "artnet.repairing",
     "Strategy": "artnet.focus.strategy",
     "Tag": "artnet.extraction.tags.tag",
     "Template": "artnet.extraction.learning",
@@ -32,6 +33,7 @@ _HOMES = {
     "match": "artnet.graph.matching.graphs",
     "normalise_url": "artnet.web.urls",
     "open_store": "artnet.api",
+    "repair": "artnet.repairing",
     "similarity": "artnet.semantics.similarity",
 }
 __all__ = sorted(_HOMES)

@@ -13,7 +13,7 @@ from artnet.errors import ArtNetError, InputError, nearest
 from artnet.text import as_message
 
 SECTIONS = {
-    "Describe a site": ("learn", "check", "extract", "import-semnet"),
+    "Describe a site": ("learn", "check", "extract", "repair", "import-semnet"),
     "Crawl": ("crawl", "focus", "replay", "status"),
     "Keep a store": ("accept", "hosts", "forget", "compact"),
     "Look at the graph": ("serve", "query", "search", "describe", "tags", "matches", "validate"),

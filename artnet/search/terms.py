@@ -18,7 +18,10 @@ _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _SPACED = re.compile(f"[{_UNSPACED}]")
 _UNWRITTEN = re.compile("[\u0591-\u05bd\u0640\u064b-\u065f\xad\ue000-\uf8ff]")
 # Writers of Arabic often leave the hamza off an alef, and Persian has its own kaf and yeh.
-_ALIKE = str.maketrans("\u0622\u0623\u0625\u06a9\u06cc", "\u0627\u0627\u0627\u0643\u064a")
+_ALIKE: dict[int, int | str] = {}
+_ALIKE |= str.maketrans("\u0622\u0623\u0625\u06a9\u06cc", "\u0627\u0627\u0627\u0643\u064a")
+# Letters with no accent to take off, as people without them on their keyboard type them.
+_ALIKE |= str.maketrans({"ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ŋ": "n"})
 # C, C++ and C# are three words. The index takes characters for private use as letters.
 _PLUSES = re.compile(r"\+\+(?<=[a-z]\+\+)(?![\w+])")
 _SHARP = re.compile(r"#(?<=\b[a-z]#)(?![\w#])")

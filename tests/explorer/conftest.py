@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from artnet.explorer.server import Explorer
 from artnet.explorer.settings import Settings
 from artnet.graph.sparql.index import Index
+from artnet.search import SearchIndex
 from artnet.store import open_store
 from support.machine import needs
 
@@ -22,6 +23,7 @@ def exploring(location, **changes):
     if "://" in settings.location or Path(location).exists():
         with open_store(location) as store:  # So that no test waits on a busy machine.
             Index(store).current()
+            SearchIndex(store).update()
     explorer = Explorer(settings, 0)
     thread = threading.Thread(target=explorer.run)
     thread.start()
