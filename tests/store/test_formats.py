@@ -20,7 +20,7 @@ def test_the_schema_changes_only_with_the_format():
     assert sha256(words.encode()).hexdigest()[:16] == SCHEMAS[FORMAT]
 
 
-@pytest.mark.parametrize("number", [1])
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_a_store_of_each_format_opens_whole(number, location, tmp_path, cli):
     old = tmp_path / "old.db"
     old.write_bytes(gzip.decompress((STORES / f"format-{number}.db.gz").read_bytes()))
@@ -29,6 +29,6 @@ def test_a_store_of_each_format_opens_whole(number, location, tmp_path, cli):
     assert all(held.values())
     cli("copy", location, "--store", old)
     for store in (old, location):
-        assert json.loads(json.dumps(contents(store, held["earlier"]))) == held
+        assert json.loads(json.dumps(contents(store, held["earlier"], number))) == held
     assert "urn:example:Work" in cli("export", "--store", location).stdout
     assert "lighthouse" in cli("search", "lighthouse", "--store", location).stdout.lower()
