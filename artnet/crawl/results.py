@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from artnet.drops import Drop
 from artnet.errors import RefusedError
@@ -10,7 +11,7 @@ from artnet.extraction.extractor import Extractor
 from artnet.extraction.fields import INCOMPLETE
 from artnet.extraction.reading import Reading
 from artnet.network.model import DAY, Host, Kind
-from artnet.network.router import origin_of, site_of
+from artnet.network.router import Router, origin_of, site_of
 from artnet.store.paging import Following
 from artnet.store.values import Content, FrontierEntry, Outcome, State
 from artnet.web.documents import Document
@@ -116,16 +117,26 @@ def candidates_of(extractor: Extractor, urls: list[str], drops: list[Drop]) -> l
     """Return the URLs that a pattern matches, and count the others."""
     candidates = []
     for url in urls:
-        try:
-            route = extractor.router.locate(url)
-        except RefusedError as error:
-            drops.append(Drop(error.reason, error.detail))
-            continue
-        if route.kind is None:
-            drops.append(Drop("link to another host" if route.host is None else "no pattern", url))
+        found = (_routed_once if len(url) < 500 else _routed)(extractor.router, url)
+        if isinstance(found, Drop):
+            drops.append(found)
         else:
-            candidates.append(FrontierEntry(route.url, split_origin(route.url)[0], route.kind.name))
+            candidates.append(found)
     return candidates
+
+
+def _routed(router: Router, url: str) -> FrontierEntry | Drop:
+    try:
+        route = router.locate(url)
+    except RefusedError as error:
+        return Drop(error.reason, error.detail)
+    if route.kind is None:
+        return Drop("link to another host" if route.host is None else "no pattern", url)
+    return FrontierEntry(route.url, split_origin(route.url)[0], route.kind.name)
+
+
+# Most of a page's links are on other pages too.
+_routed_once = lru_cache(maxsize=10_000)(_routed)
 
 
 def sitemap_of(host: Host, url: str, base: str | None = None) -> FrontierEntry:

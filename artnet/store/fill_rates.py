@@ -53,7 +53,7 @@ class FieldShare(NamedTuple):
         """What to tell the user if it has dried up."""
         return (
             f"Warning: {self.field} of {self.owner} on {self.origin} used to be filled and no "
-            "longer is. The site may have been redesigned: try `artnet extract` on a page."
+            "longer is. The site may have been redesigned: try `artnet repair`."
         )
 
 

@@ -146,7 +146,9 @@ class Sqlite(Database):
         return "-".join(f"{each.st_size:x}.{each.st_mtime_ns:x}" for each in files if each.st_size)
 
     def is_writable(self) -> bool:
-        return os.access(self._path, os.W_OK) and os.access(self._path.parent, os.W_OK)
+        """Tell whether the file may be changed. One that is marked read-only binds root too."""
+        paths = (self._path, self._path.parent)
+        return all(os.access(path, os.W_OK) and path.stat().st_mode & 0o222 for path in paths)
 
     def back_up(self, target: Path) -> None:
         """Copy the store, as it is at one moment, to a new file."""

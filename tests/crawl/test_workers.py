@@ -33,6 +33,7 @@ def test_a_worker_rides_out_a_restart_of_the_database(postgresql, serve, tmp_pat
     assert len(crawl.names()) == 150
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_worker_can_be_stopped_while_the_database_is_down(postgresql, serve, tmp_path, number):
     site, described = tangle(serve, 150)
@@ -48,6 +49,7 @@ def test_a_worker_can_be_stopped_while_the_database_is_down(postgresql, serve, t
         postgresql.control("start")
 
 
+@pytest.mark.slow
 def test_crawls_work_behind_a_pooler_and_leave_it_nothing(pgbouncer, serve, tmp_path):  # noqa: F811
     _, described = tangle(serve, 40)
     crawl = Crawl(tmp_path, described, store=pgbouncer)

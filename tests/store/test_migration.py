@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import signal
 import sqlite3
 import subprocess
@@ -127,11 +126,6 @@ def test_a_read_only_file_is_read_and_left_as_it_is(tmp_path, monkeypatch):
     before = path.read_bytes()
     path.chmod(0o444)
     folder.chmod(0o555)
-    if os.access(folder, os.W_OK):  # Permissions do not bind root.
-        access = os.access
-        monkeypatch.setattr(
-            os, "access", lambda p, mode: p not in (path, folder) and access(p, mode)
-        )
     assert is_whole(path)
     with open_store(path) as store, pytest.raises(ArtNetError, match="readonly"):
         store.state.set("key", 1)
