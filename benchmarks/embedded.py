@@ -24,7 +24,7 @@ def milliseconds(read: Callable[[Page], object], saved: list[tuple[bytes, str]])
     times = []
     for body, url in saved:
         page = Page(body, url)
-        assert page.tree is not None
+        assert page.view is not None
         start = time.process_time()
         read(page)
         times.append(1000 * (time.process_time() - start))

@@ -31,7 +31,7 @@ def measure(body: bytes) -> tuple[float, float, bool]:
     """Return the milliseconds of parsing and of finding, and whether there were tags."""
     reading = Reading(URL, Page(body, URL), HOST, HOST.entities[0])
     start = time.process_time()
-    assert reading.page.tree is not None
+    assert reading.page.view is not None
     parsed = time.process_time()
     read_tags(reading)
     return 1000 * (parsed - start), 1000 * (time.process_time() - parsed), bool(reading.tags)

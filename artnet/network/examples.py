@@ -16,12 +16,12 @@ _CATEGORIES = {"DIGIT": r"\d", "WORD": r"\w", "SPACE": r"\s"}
 
 
 @lru_cache(maxsize=256)
-def examples(regex: Regex | re.Pattern[str]) -> list[str]:
+def examples(regex: Regex) -> list[str]:
     """Return some texts that match, the shortest first. There may be none, as with look-aheads."""
-    random, bounded = Random(0), Regex(regex.pattern)
-    texts = {_spelt(bounded.tree, random) for _ in range(_TRIES)}
+    random = Random(0)
+    texts = {_spelt(regex.tree, random) for _ in range(_TRIES)}
     try:
-        return sorted(filter(bounded.fullmatch, texts), key=lambda text: (len(text), text))
+        return sorted(filter(regex.fullmatch, texts), key=lambda text: (len(text), text))
     except RefusedError:
         return []
 

@@ -8,6 +8,7 @@ from artnet.errors import RefusedError
 from artnet.network.document import Entry
 from artnet.network.examples import examples
 from artnet.network.model import Pattern
+from artnet.network.regexes import repeats_a_repeat
 from artnet.web.urls import normalise, split_origin
 
 
@@ -24,6 +25,11 @@ def check_claims(claims: Sequence[Claim], ignored: Sequence[str]) -> None:
     for index, claim in enumerate(claims):
         text = claim.pattern.regex.pattern
         rivals = [other for other in claims[:index] if other.kind != claim.kind]
+        if repeats_a_repeat(claim.pattern.regex.tree):
+            claim.entry.warn(
+                f"'{text}' repeats a repeat, which is slow on long links, and those are then left "
+                "out. Write (a+-?)+ as a+(-a+)*-? or as [a-]+."
+            )
         if re.match(r"\^?https?\??://", text):
             claim.entry.complain("a pattern matches the path and query alone. Remove the host.")
         elif twin := next((r for r in rivals if r.pattern.regex.pattern == text), None):

@@ -156,6 +156,33 @@ def _string(value: object) -> str:
     return str(value.xpath("string()") if etree.iselement(value) else value)
 
 
+def repeats_a_repeat(sequence: Any) -> bool:
+    """Tell whether a parsed expression has a part such as ``(a+-?)+``, which has many readings."""
+    for code, value in sequence:
+        if _is_endless(str(code), value) and _is_only_a_repeat(value[2]):
+            return True
+        bodies = value[1] if str(code) == "BRANCH" else []
+        if str(code) in (*_REPEATS, "SUBPATTERN"):
+            bodies = [value[-1]]
+        if any(map(repeats_a_repeat, bodies)):
+            return True
+    return False
+
+
+def _is_only_a_repeat(sequence: Any) -> bool:
+    needed = [
+        (str(code), value) for code, value in sequence if str(code) not in _REPEATS or value[0]
+    ]
+    if len(needed) != 1:
+        return False
+    [(code, value)] = needed
+    return _is_only_a_repeat(value[-1]) if code == "SUBPATTERN" else _is_endless(code, value)
+
+
+def _is_endless(code: str, value: Any) -> bool:
+    return code in ("MAX_REPEAT", "MIN_REPEAT") and value[1] == _parser.MAXREPEAT
+
+
 class _Cost(NamedTuple):
     """Backtracking through a text of length n tries at most ``ways * n ** degree`` paths."""
 

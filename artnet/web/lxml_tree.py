@@ -10,17 +10,19 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from lxml import etree
 from lxml.html import HtmlComment, HtmlElement, HtmlProcessingInstruction
-from turbohtml import Element, Html
+from turbohtml import Comment, Element, Html
 
 from artnet.errors import RefusedError
 
 _MOST_ATTRIBUTES = 2000
 """lxml takes time in the square of their number to set them."""
 _XML = Html(xml=True)
+_MOST_OUTER_COMMENTS = 100
 _WINDOW = 8 * 1024
 _NAMESPACED = re.compile(rb' xml(?:ns(?::[^\s=<>]*+)?|:[^\s=<>]*+)="[^"<>]*+"(?=[^<>]*+>)')
 _LITERAL = re.compile(r"""(name\(\.?\)\s*=\s*["']\w+["'])|"[^"]*"|'[^']*'""")
@@ -53,6 +55,14 @@ _HTML.set_element_class_lookup(_CLASSES)
 def to_lxml(root: Element, templates: Sequence[Element]) -> HtmlElement:
     """Return a copy of a tree. Raise RefusedError if a tag has too many attributes."""
     tree = _copied(root)
+    for siblings, add in (
+        (root.previous_siblings, tree.addprevious),
+        (root.next_siblings, tree.addnext),
+    ):
+        for node in reversed(list(islice(siblings, _MOST_OUTER_COMMENTS))):
+            if isinstance(node, Comment):
+                with suppress(ValueError):
+                    add(etree.Comment(node.data))
     # lxml keeps these for as long as someone, such as the page, holds the root element.
     vars(tree).update(_templates=lambda: [_copied(each) for each in templates], _completed={})
     return tree

@@ -53,6 +53,15 @@ class Page:
         self.limits = limits
         self._charset = charset
 
+    def __getstate__(self) -> dict[str, object]:
+        """Leave the trees out of a copy, which can build its own."""
+        own = type(self)
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(own, name, None), cached_property)
+        }
+
     @cached_property
     def html(self) -> str:
         """The decoded source. Bytes that do not fit the encoding become U+FFFD."""

@@ -1,10 +1,10 @@
 """Text to a tree, by the HTML standard and within a page's limits."""
 
 import codecs
-import random
 import re
 import time
 from itertools import islice
+from random import Random
 
 import turbohtml
 from turbohtml import Comment, Element, Node, Text
@@ -24,6 +24,8 @@ _DEEPEST = 2040
 _REPARSED_AT = 400
 _NEARLY_FLATTENED = "*/" * (_REPARSED_AT - 1) + "*[" + "*/" * 100 + "*]"
 _SHORTEST_TAG = 3
+_RANDOM = Random()
+"""Its own, so that a seeded program draws the same numbers whatever it parses."""
 _ALWAYS_QUICK = 256 * 1024
 _CHUNK = 32 * 1024
 _MOST_LEVELS = 10_000_000
@@ -127,7 +129,7 @@ def _check_size(root: Element, source_size: int, limits: Limits) -> bool:
     """
     stride = max(min(limits.nesting, _FLATTENED_AT, limits.elements) // 2 - 1, 1)
     most = limits.elements // stride
-    elements = islice(root.iter_elements(), random.randrange(stride), None, stride)
+    elements = islice(root.iter_elements(), _RANDOM.randrange(stride), None, stride)
     sample = list(islice(elements, most))
     if len(sample) >= most - 1 and root.xpath("count(//*) > $most", most=limits.elements):
         raise _too_many_elements(limits)

@@ -67,6 +67,18 @@ def test_an_expression_that_is_too_large_is_an_error(pattern):
         Regex(pattern)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "warned"),
+    [("/film/([a-z0-9]+-?)+", True), ("/(x|(/?a+)*)", True), ("/film(/[a-z]+)+", False)],
+)
+def test_check_warns_of_a_repeated_repeat(cli, tmp_path, pattern, warned):
+    path = tmp_path / "network.yaml"
+    path.write_text(
+        f"hosts:\n- base_url: http://127.0.0.1/\n  entities: {{a: {{pattern: '{pattern}'}}}}\n"
+    )
+    assert ("repeats a repeat" in cli("check", path).output) == warned
+
+
 def test_examples_of_deeply_repeated_patterns_stay_short():
     found = examples(Regex("/" + "(" * 14 + "a" + ")+" * 14))
     assert all(len(text) < 20_000 for text in found)

@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import pickle
 
 import pytest
 from hypothesis import given, settings
@@ -77,6 +78,18 @@ b">c<!-- note -->d</p><svg xmlns:x=v><use xlink:href=#i /></svg>"""
     assert page.tree.find("body/svg/use").get("xlink:href") == "#i"
     assert page.xpath("//p/comment()").getall() == ["<!-- note -->"]
     assert page.view.find("body/p").text == "cd"
+
+
+def test_comments_outside_the_html_element_are_kept():
+    page = Page("<!--a--><!--b--><html><p>x</html><!--c--><!--d-->", URL)
+    assert [each.text for each in page.tree.xpath("//comment()")] == ["a", "b", "c", "d"]
+
+
+def test_a_page_that_has_been_read_can_be_copied():
+    page = Page("<title>T</title><table><tr><td><!--c--><a href=/a>a</table>", URL)
+    assert page.title and page.css("tbody a")
+    for twin in (copy.deepcopy(page), pickle.loads(pickle.dumps(page))):
+        assert (twin.text, twin.css("tbody a::text").get()) == ("a", "a")
 
 
 def test_xhtml_may_close_any_tag_itself():
