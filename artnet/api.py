@@ -12,7 +12,7 @@ from artnet.export.dumps import export
 from artnet.export.formats import FORMATS, format_for
 from artnet.files import replacing
 from artnet.graph.dataset import prefixes
-from artnet.graph.merging import open_dataset
+from artnet.graph.merging import merged_iris, open_dataset
 from artnet.rdf.rdflib_terms import to_rdflib, to_rdflib_triple
 
 if TYPE_CHECKING:
@@ -51,13 +51,14 @@ class Store:
             for row in rows
         ]
 
-    def search(self, words: str, *, limit: int = 20) -> list[dict[str, Any]]:
+    def search(self, words: str, *, limit: int = 20, merged: bool = False) -> list[dict[str, Any]]:
         """Return the hits of ``artnet search``, each with ``url``, ``title`` and ``score``."""
         from artnet.search import SearchIndex
 
         index = SearchIndex(self._store)
         index.update()
-        hits = index.search(words, limit).hits
+        groups = merged_iris(self._store) if merged else None
+        hits = index.search(words, limit, groups=groups).hits
         return [{"url": hit.url, "title": hit.title, "score": hit.score} for hit in hits]
 
     def export(

@@ -67,7 +67,7 @@ def skolemised(statement: _Statement) -> _Statement:
     """Replace each blank node by an IRI. A loader relabels blank nodes, and leaves IRIs alone."""
     if statement[0][0] != "_" and statement[2][0] != "_":
         return statement
-    return statement._make(f"<{_NODES}{t[2:]}>" if t[0] == "_" else t for t in statement)
+    return type(statement)(*(f"<{_NODES}{t[2:]}>" if t[0] == "_" else t for t in statement))
 
 
 def write(file: BinaryIO, pieces: Iterable[str]) -> None:

@@ -37,6 +37,7 @@ _SAME_AS = NamedNode(OWL.sameAs)
 _IRI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:\S+")
 _OF_JOINS = {OWL.sameAs, RDF.subject, RDF.object}
 _SOURCES = 5
+_LONG_LIST = 20
 _NESTED = 500
 
 
@@ -149,8 +150,10 @@ def _incoming(snapshot: Snapshot, node: NamedNode | BlankNode) -> Iterator[Quad]
 
 def _page(quads: Iterator[Quad], offset: int, limit: int) -> tuple[list[Quad], Counter[str]]:
     """Count and sort a node's first statements. Any further ones keep the index's order."""
-    first = sorted(islice(quads, COUNTED), key=lambda quad: (str(quad.predicate), str(quad)))
+    first = list(islice(quads, COUNTED))
     counts = Counter(str(quad.predicate) for quad in first)
+    # Long lists come last, so that a film's cast does not push its name off the first page.
+    first.sort(key=lambda quad: (counts[p := str(quad.predicate)] > _LONG_LIST, p, str(quad)))
     return list(islice(chain(first, quads), offset, offset + limit)), counts
 
 

@@ -73,7 +73,8 @@ class Derivation:
 
         def compare(tables: Tables) -> tuple[Changes, list[Pair]]:
             joined = list(read_pairs(tables, Status.JOINED))
-            tables.changes = changes = {}
+            changes: Changes = {}
+            tables.changes = changes
             self._advance(tables, self._stated, _stamp(tables.db))
             return changes, joined
 

@@ -23,7 +23,9 @@ class Ages:
         sql = f"""SELECT subject, MIN(added) FROM triples WHERE {key("subject")} IN ({{}})
             AND precedence <> {Precedence.PROVISIONAL:d} AND added <= {self._revision:d}
             GROUP BY subject"""
-        found = dict(self._db.among(sql, sorted({term[:KEY_LENGTH] for term in terms})))
+        found: dict[str, int] = dict(
+            self._db.among(sql, sorted({term[:KEY_LENGTH] for term in terms}))
+        )
         return {term: self._run(found[term]) if term in found else sys.maxsize for term in terms}
 
     def of_value(self, quad: Quad) -> int:

@@ -1,9 +1,9 @@
 """Where sources give different values for something that has only one, which value is kept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from artnet.graph.matching.likeness.fields import role_of
 from artnet.graph.matching.likeness.measures import Scale, measure
@@ -63,7 +63,7 @@ class Arbiter:
                 yield self._choose(_by_value(rivals))
 
     def _choose(self, values: list[list[Quad]]) -> Choice:
-        tests = {
+        tests: dict[Rule, Callable[[list[Quad]], Any]] = {
             Rule.PREFERRED: lambda said: min(map(self._rank, said)),
             Rule.MAJORITY: lambda said: -len({source_of(quad.graph) for quad in said}),
             Rule.NEWEST: lambda said: -max(map(self._ages.of_value, said)),
@@ -72,8 +72,9 @@ class Arbiter:
         best, decisive = values, None
         for rule, test in tests.items():
             if len(best) > 1:
-                marks = [test(said) for said in best]  # type: ignore[no-untyped-call]
-                best = [said for said, mark in zip(best, marks, strict=True) if mark == min(marks)]
+                marks = [test(said) for said in best]
+                least = min(marks)
+                best = [said for said, mark in zip(best, marks, strict=True) if mark == least]
                 decisive = rule
         fullest = min(best[0], key=lambda q: (-len(_identity(q)), self._rank(q), q.graph))
         return Choice(fullest.object, [best[0], *(v for v in values if v is not best[0])], decisive)

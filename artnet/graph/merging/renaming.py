@@ -34,7 +34,7 @@ def group_iris(stated: Stated, joined: Sequence[Pair]) -> dict[str, str]:
     for subject, _, _, graph in stated.loaded:
         if graph in ranks and subject in members:
             listed[subject] = min(ranks[graph], listed.get(subject, len(ranks)))
-    renamed = {}
+    renamed: dict[str, str] = {}
     for group in groups:
         head = min(filter(is_iri, group), key=lambda t: (listed.get(t, len(ranks)), ages[t], t))
         renamed |= {term: head for term in group if term != head}

@@ -112,7 +112,8 @@ class Matcher:
             each == ONLY_NUMBERS_DIFFER or (role_of(each.field), each.label) == _OTHER_POSITION
             for each in self._features
         ]
-        return np.asarray(evidence[:, columns].any(axis=1))
+        apart: Vector = np.asarray(evidence[:, columns].any(axis=1))
+        return apart
 
     def _corroborated(self, evidence: Vector) -> Vector:
         columns = [
