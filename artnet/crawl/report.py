@@ -69,6 +69,7 @@ def _held(run: Run) -> Iterator[str]:
     if tallies:
         yield _row("", "Their earlier triples stay, and they will be asked for again.")
         yield _row("", "`artnet status --held` shows the changes; `artnet accept` lets them in.")
+        yield _row("", "If the site was redesigned, try `artnet repair`.")
 
 
 def _ending(run: Run, fetched: bool, failed: bool) -> str:
