@@ -8,34 +8,20 @@ pages are crawled with a frontier that has been padded with ever more waiting li
 
 import gc
 import json
-import tempfile
 import time
-from collections.abc import Iterable
-from itertools import islice
-from pathlib import Path
+from dataclasses import replace
 
 from artnet.cli.crawling import YOUNG_OBJECTS
-from artnet.extraction.reading import Reading
-from artnet.focus.ranker import Ranker
-from artnet.semantics.topic import Topic
-from artnet.store import Store, open_store
+from artnet.store import Store
 from artnet.store.frontier import Frontier
 from artnet.store.values import FrontierEntry
-from benchmarks import encyclopedia
-from benchmarks.encyclopedia import ORIGIN, Task
-from benchmarks.simulation import crawl
+from benchmarks import sites
+from benchmarks.encyclopedia import ORIGIN
+from benchmarks.simulation import Crawl
+from benchmarks.sites import Task
 
 PAGES = 1_000
 PADDINGS = (0, 20_000, 200_000)
-
-
-class TimedRanker(Ranker):
-    seconds = 0.0
-
-    def visit(self, reading: Reading, urls: Iterable[str]) -> None:
-        start = time.process_time()
-        super().visit(reading, urls)
-        self.seconds += time.process_time() - start
 
 
 def pad(store: Store, count: int) -> None:
@@ -48,21 +34,17 @@ def pad(store: Store, count: int) -> None:
 
 def measure(task: Task, padding: int) -> tuple[int, float, float]:
     """Return the frontier's size at the end, and the CPU seconds a page: all, and ranking."""
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        open_store(Path(scratch) / "store.db", create=True) as store,
-    ):
-        ranker = TimedRanker(store, Topic(task.description))
-        pad(store, padding)
+    with Crawl(replace(task, budget=PAGES)) as crawl:
+        pad(crawl.store, padding)
         start = time.process_time()
-        pages = sum(1 for _ in islice(crawl(store, ranker, task.seed), PAGES))
+        pages = sum(1 for _ in crawl)
         seconds = time.process_time() - start
-        return len(store.ranking.best(10**7)), seconds / pages, ranker.seconds / pages
+        return len(crawl.store.ranking.best(10**7)), seconds / pages, crawl.ranking_seconds / pages
 
 
 def main() -> None:
     gc.set_threshold(YOUNG_OBJECTS)  # As `artnet focus` does.
-    task = encyclopedia.tasks("tuning")[4]
+    task = sites.tasks("tuning")[4]
     print("| Links in the frontier | Pages a CPU second | Ranking alone |\n|--:|--:|--:|")
     for padding in PADDINGS:
         size, cost, ranking = measure(task, padding)

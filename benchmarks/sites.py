@@ -53,6 +53,13 @@ class Task:
     page: Callable[[str], Page | None]
     """Returns the page at a URL, or None where the site has none."""
 
+    @property
+    def kind(self) -> str:
+        """The kind of site."""
+        if self.site == "encyclopedia":
+            return self.site
+        return "manuals" if self.site in MANUALS else "departments"
+
 
 def tasks(group: str, language: str = "en") -> list[Task]:
     """Return the tasks of one of ``GROUPS``, with the topics in a language."""

@@ -1,4 +1,4 @@
-"""Every strategy on the encyclopedia's topics: harvest rate, CPU time a page, and a plot.
+"""Every strategy on three kinds of site: the share of the wanted pages found, and a plot.
 
 python -m benchmarks.strategies [ROW ...] [--plot docs/strategies.svg]
 
@@ -16,28 +16,29 @@ from statistics import mean
 from artnet.analysis.plots import line_plot
 from artnet.focus import STRATEGIES
 from artnet.semantics.topic import Topic
-from benchmarks import encyclopedia
-from benchmarks.encyclopedia import Task
+from benchmarks import sites
 from benchmarks.simulation import simulate
+from benchmarks.sites import Task
 
 ROWS = [*STRATEGIES, "lokman rule=sum"]
-KEPT = Path(tempfile.gettempdir()) / "artnet-strategies"
+KEPT = Path(tempfile.gettempdir()) / "artnet-strategies-2"
 STEPS = 20
+COLUMNS = {"Encyclopedia": "given", "Departments": "departments", "Manuals": "manuals-held-out"}
 
 
-def measure(row: str, tasks: list[Task]) -> dict:
-    """Return each topic's progress, as the share of its pages found at each step, and the cost."""
+def measure(row: str) -> dict:
+    """Return, for each column, the mean share found at each step of the budget; and the cost."""
     name, *options = row.split()
     progress, seconds, pages = {}, 0.0, 0
-    for task in tasks:
-        own = [f"works={_works(task)}"] if name == "library" else []
-        result = simulate(task, name, options + own)
-        count = len(task.relevant)
-        progress[task.name] = [
-            len(task.relevant.intersection(result.fetched[: count * step // STEPS])) / count
-            for step in range(STEPS + 1)
-        ]
-        seconds, pages = seconds + result.seconds, pages + len(result.fetched)
+    for column, group in COLUMNS.items():
+        curves = []
+        for task in sites.tasks(group):
+            own = [f"works={_works(task)}"] if name == "library" else []
+            result = simulate(task, name, options + own)
+            starts = (result.fetched[: task.budget * step // STEPS] for step in range(STEPS + 1))
+            curves.append([len(task.wanted.intersection(s)) / len(task.wanted) for s in starts])
+            seconds, pages = seconds + result.seconds, pages + len(result.fetched)
+        progress[column] = [mean(shares) for shares in zip(*curves, strict=True)]
     return {"progress": progress, "milliseconds": 1000 * seconds / pages}
 
 
@@ -48,32 +49,24 @@ def _works(task: Task) -> Path:
     return path
 
 
-def _harvests(result: dict) -> dict[str, float]:
-    return {topic: steps[-1] for topic, steps in result["progress"].items()}
+def _found(result: dict) -> list[float]:
+    return [result["progress"][column][-1] for column in COLUMNS]
 
 
 def table(results: dict[str, dict]) -> str:
-    """Return the rows as Markdown. A topic is won by every row that does best on it."""
-    harvests = {row: _harvests(result) for row, result in results.items()}
-    lines = [
-        "| Strategy | Harvest rate | Worst topic | Best topic | Topics won | CPU ms a page |",
-        "|---|--:|--:|--:|--:|--:|",
-    ]
-    for row, rates in harvests.items():
-        won = sum(all(rates[t] >= other[t] for other in harvests.values()) for t in rates)
-        lines.append(
-            f"| `{row}` | {mean(rates.values()):.2f} | {min(rates.values()):.2f} "
-            f"| {max(rates.values()):.2f} | {won} | {results[row]['milliseconds']:.0f} |"
-        )
+    """Return the rows as Markdown."""
+    lines = [f"| Strategy | {' | '.join(COLUMNS)} | CPU ms a page |", "|---|--:|--:|--:|--:|"]
+    for row, result in results.items():
+        shares = " | ".join(f"{share:.2f}" for share in _found(result))
+        lines.append(f"| `{row}` | {shares} | {result['milliseconds']:.0f} |")
     return "\n".join(lines)
 
 
 def plot(results: dict[str, dict]) -> str:
-    """Return an SVG in which each line ends at its row's harvest rate."""
+    """Return an SVG in which each line ends at its row's harvest rate in the encyclopedia."""
     lines = {
         row: [
-            (step / STEPS, mean(shares))
-            for step, shares in enumerate(zip(*result["progress"].values(), strict=True))
+            (step / STEPS, share) for step, share in enumerate(result["progress"]["Encyclopedia"])
         ]
         for row, result in results.items()
     }
@@ -93,13 +86,13 @@ def main() -> None:
     if unknown := set(args.rows) - set(ROWS):
         parser.error(f"there is no row {', '.join(sorted(unknown))}")
     KEPT.mkdir(exist_ok=True)
-    files, tasks = {row: KEPT / f"{row}.json" for row in ROWS}, encyclopedia.tasks()
+    files = {row: KEPT / f"{row}.json" for row in ROWS}
     for row in args.rows or ROWS:
-        result = measure(row, tasks)
+        result = measure(row)
         files[row].write_text(json.dumps(result))
-        print(f"{row}: {mean(_harvests(result).values()):.3f}", file=sys.stderr)
+        print(f"{row}: {mean(_found(result)):.3f}", file=sys.stderr)
     results = {row: json.loads(file.read_text()) for row, file in files.items() if file.exists()}
-    results = dict(sorted(results.items(), key=lambda pair: -mean(_harvests(pair[1]).values())))
+    results = dict(sorted(results.items(), key=lambda pair: -mean(_found(pair[1]))))
     print(table(results))
     if args.plot:
         args.plot.write_text(plot(results), encoding="utf-8")

@@ -12,7 +12,7 @@ from statistics import mean
 
 from artnet.analysis.classification import Classification
 from artnet.analysis.clustering import cluster
-from artnet.focus.models.classifier import METHODS, WEIGHTS
+from artnet.focus.models.text_classifier import METHODS, WEIGHTS
 from artnet.store import Store, open_store
 from artnet.web.links import find_links
 from artnet.web.urls import normalise

@@ -16,6 +16,7 @@ from artnet.extraction.extractor import Extractor
 from artnet.network.loading import load_network
 from artnet.network.model import Host, Network
 from artnet.network.router import origin_of, site_of
+from artnet.scrapy_ext.access_check import check_access
 from artnet.web.fetching import USER_AGENT, load_page
 
 from .network import NetworkSpider
@@ -29,6 +30,7 @@ FOUND_ALL = "the strategy found all that it was after"
 # A comma within a URL, as in /wiki/Bath,_Somerset, parts nothing.
 _BETWEEN_URLS = re.compile(r"\s*,\s*(?=https?://)|,?\s+", re.IGNORECASE)
 _BETWEEN_OPTIONS = re.compile(r",\s*(?=[\w-]+=)")
+_SITEMAP = re.compile(r"[^/]/[^?#]*sitemap[^?#]*\.(?:xml|txt)(?:\.gz)?(?:\?|$)", re.IGNORECASE)
 _BETWEEN_NAMES = re.compile(r"\s*,\s*")
 
 
@@ -76,11 +78,11 @@ class FocusedSpider(NetworkSpider):
             if options.topic or examples
             else None
         )
-        if topic is None and kind.needs_topic:
+        if topic is None and (kind.needs_topic or options.model):
             raise InputError('Name a topic, as in --topic "birds", or give pages with --example.')
         network = self._network(topic, kind.syntaxes, agent)
         network = replace(options.applied_to(network), topic=topic.name if topic else None)
-
+        check_access(network, self.settings)
         seeds = sum(len(host.seeds) for host in network.hosts)
 
         def ranker(store: "Store") -> Ranker:
@@ -100,8 +102,8 @@ class FocusedSpider(NetworkSpider):
             if "://" not in seed:
                 raise InputError(f"'{seed}' is not a URL. For a website, write https://{seed}.")
             (host,) = load_network(seed).hosts
-            first = hosts.get(site := site_of(origin_of(host)))
-            hosts[site] = replace(first, seeds=first.seeds + host.seeds) if first else host
+            site = site_of(origin_of(host))
+            hosts[site] = _with_seed(hosts.get(site) or replace(host, seeds=()), host.seeds, seed)
         scope = tuple(map(_host_glob, self._list("scope", _BETWEEN_NAMES)))
         return Network(
             tuple(_also_reading(host, syntaxes) for host in hosts.values()),
@@ -132,6 +134,15 @@ class FocusedSpider(NetworkSpider):
             and (engine := self.crawler.engine)
         ):
             self._closing = asyncio.ensure_future(engine.close_spider_async(reason=FOUND_ALL))
+
+
+def _with_seed(host: Host, pages: tuple[str, ...], url: str) -> Host:
+    """Add a seed to a host: as a sitemap if it is named like one, and else as ``pages``."""
+    if not _SITEMAP.search(url):
+        return replace(host, seeds=host.seeds + pages)
+    return replace(
+        host, sitemaps=(*(host.sitemaps if isinstance(host.sitemaps, tuple) else ()), url)
+    )
 
 
 def _also_reading(host: Host, syntaxes: tuple[str, ...]) -> Host:

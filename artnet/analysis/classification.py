@@ -1,4 +1,4 @@
-"""A store's pages typed from a few examples of each class."""
+"""Classification of a store's pages, from a few examples of each class."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from artnet.errors import InputError
 from artnet.focus.documents import Document, documents, entity_at, entity_pages
-from artnet.focus.models.classifier import Classifier, Terms
+from artnet.focus.models.text_classifier import Classifier, Terms
 from artnet.lists import read_table
 from artnet.rdf.terms import Fact, Iri, Literal
 from artnet.rdf.vocabulary import DCTERMS, RDF, expand
@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
 
 
 class Classification:
-    """What a file of examples, with the columns ``url`` and ``class``, teaches about a store."""
+    """Classifies a store's pages from a file of examples with ``url`` and ``class`` columns."""
 
     def __init__(self, store: Store, path: str | Path, method: str, weights: str) -> None:
         self._store = store
@@ -49,7 +49,7 @@ class Classification:
         self._labels = [self.examples[page.entity] for page in chosen]
 
     def accuracy(self) -> tuple[float, int]:
-        """Return the share of examples typed rightly when held out, and the number of folds."""
+        """Return the share of held-out examples classified correctly, and the number of folds."""
         # Dealing the examples out class by class gives each fold its share of every class.
         order = sorted(range(len(self._labels)), key=self._labels.__getitem__)
         folds = [order[start::_FOLDS] for start in range(min(_FOLDS, len(order)))]

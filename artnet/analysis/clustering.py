@@ -31,7 +31,7 @@ _MOST_ANCHORS = 20
 _MOST_CONCEPTS = 120
 _MOST_CLUSTERS = 30
 _BROADER = 0.7
-"""The share of a concept's weight that the one above it gets, so that owls and hawks meet."""
+"""The share of a concept's weight that the one above it gets, so that owls and hawks cluster."""
 _TOO_GENERAL = 2.5
 """The information content of "organism" and the like, which would join everything."""
 _DIMENSIONS = 60
@@ -42,7 +42,7 @@ class Cluster:
     """Pages that belong together, the most typical first."""
 
     concepts: tuple[tuple[str, str], ...]
-    """The IRI and name of those that set it apart. The pages in which none was found have none."""
+    """The IRI and name of its distinctive concepts. Empty for the pages that name no concept."""
     pages: tuple[PageRecord, ...]
 
 
@@ -59,7 +59,7 @@ def cluster(store: Store, count: int | None, ontology: Ontology | None) -> list[
     vectoriser = DictVectorizer()
     matrix = TfidfTransformer().fit_transform(vectoriser.fit_transform(filter(None, described)))
     count = count or min(max(2, round(math.sqrt(len(placed) / 2))), _MOST_CLUSTERS)
-    with warnings.catch_warnings(action="ignore"):  # Of fewer distinct pages than clusters.
+    with warnings.catch_warnings(action="ignore"):  # k-means warns of duplicate pages.
         if min(matrix.shape) > _DIMENSIONS:
             points = normalize(TruncatedSVD(_DIMENSIONS, random_state=0).fit_transform(matrix))
         else:

@@ -19,7 +19,7 @@ _ADDRESS = re.compile(r"https?://|/", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A ratio with nothing to divide by is None, as are all verdicts of a crawl with no topic."""
+    """A crawl's measures. One that is undefined is None, such as precision with no topic."""
 
     listed: int
     relevant: Sequence[bool]

@@ -19,7 +19,7 @@ from artnet.store.values import PageRecord
 from artnet.web.urls import normalise
 
 
-class Hop(NamedTuple):
+class RouteStep(NamedTuple):
     """A page on the way from a seed, and the link that led to it."""
 
     url: str
@@ -49,7 +49,7 @@ class Explanation:
     concepts: list[Matched]
     terms: dict[str, float]
     """The words that count most, with their evidence."""
-    route: list[Hop]
+    route: list[RouteStep]
     notes: dict[str, Any]
     """What the strategy knew of the link."""
 
@@ -118,10 +118,10 @@ def _facts(store: Store, page: PageRecord) -> Iterator[Fact]:
             yield Fact(subject, predicate, value)
 
 
-def _route(store: Store, page: PageRecord) -> Iterator[Hop]:
+def _route(store: Store, page: PageRecord) -> Iterator[RouteStep]:
     before = None
     for step in store.pages.route(page):
         anchor = dict(store.pages.links(before.id)).get(step.url) if before else None
         ranked = before is not None and step.notes is not None
-        yield Hop(step.url, anchor, step.priority if ranked else None, step.relevance)
+        yield RouteStep(step.url, anchor, step.priority if ranked else None, step.relevance)
         before = step

@@ -6,7 +6,7 @@ import click
 
 from artnet.cli import options, tables
 from artnet.files import replacing
-from artnet.focus.models.classifier import METHODS, WEIGHTS
+from artnet.focus.models.text_classifier import METHODS, WEIGHTS
 
 
 @click.command("classify")

@@ -30,6 +30,14 @@ class _Command(click.Command):
     multiple=True,
     help="A page on the topic. Give several.",
 )
+@options.model
+@click.option(
+    "--seeds",
+    "seed_file",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Start from the URLs in a text or CSV file too.",
+)
 @click.option("--mediawiki", metavar="URL", help="Find seeds by searching this wiki.")
 @click.option("--searxng", metavar="URL", help="Find seeds through this SearXNG instance.")
 @click.option("--scope", metavar="GLOB", multiple=True, help="Also crawl these hosts; '*' for all.")
@@ -54,11 +62,12 @@ class _Command(click.Command):
 )
 @options.table_format
 @crawl_options
-def command(learnt: Path | None, form: str, **given: Any) -> None:
+def command(learnt: Path | None, seed_file: Path | None, form: str, **given: Any) -> None:
     """Crawl from some pages, and fetch those on a topic first.
 
-    It stays on the seeds' hosts unless --scope says otherwise. Stop at any time: the same command
-    goes on from there. Afterwards, `artnet explain` lists the pages by relevance.
+    A URL may be a sitemap's. The crawl stays on the seeds' hosts unless --scope says otherwise.
+    Stop at any time: the same command goes on from there. Afterwards, `artnet explain` lists the
+    pages by relevance.
 
     \b
     Examples:
@@ -69,6 +78,10 @@ def command(learnt: Path | None, form: str, **given: Any) -> None:
         _spare_the_topic(target, given["topic"])
     if learnt and learnt.suffix.lower() not in (".ttl", ".nt", ".jsonld"):
         raise InputError(f"{learnt}: end the name of --learnt with .ttl, .nt or .jsonld.")
+    if seed_file:
+        from artnet.web.seed_lists import read_seeds
+
+        given["seeds"] = (*given["seeds"], *read_seeds(seed_file))
     run = crawl("artnet.spiders.focused.FocusedSpider", **given)
     strategy = cast("Ranker", run.recorder.ranker).strategy
     if learnt:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from artnet.focus.strategy import Option, Strategy
 
 STRATEGIES: Mapping[str, str] = {
-    "default": "WordNet senses of anchors, and what the crawl learns",
+    "default": "anchors' senses, lists of links, and what it learns",
     "breadth-first": "the nearest pages first, whatever they are about",
     "tfidf": "TF-IDF cosine of the linking page and the topic",
     "shukla": "page cosine, sentence co-occurrence and anchors",

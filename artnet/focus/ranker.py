@@ -12,7 +12,7 @@ from typing import NamedTuple
 from artnet.errors import ArtNetError
 from artnet.extraction.reading import Reading
 from artnet.focus import find_strategy, read_options
-from artnet.focus.strategy import Candidate, Notes, Option, Strategy, Visit
+from artnet.focus.strategy import AdaptiveStrategy, Candidate, Notes, Option, Strategy, Visit
 from artnet.semantics.topic import Topic
 from artnet.store import Store
 from artnet.web.links import Link
@@ -25,6 +25,11 @@ FAIR_START = 3
 """So many of each seed's links go first, so that one good seed cannot starve the others."""
 RESCORE_EVERY = 8
 RESCORED = 200
+"""Every so many pages, so many links at the head of the frontier are scored again."""
+_HEADS = (6, 30, RESCORED)
+_LEAD = 1.15
+"""An adaptive strategy also revises ever longer heads after each page, until no link that is left
+leads the best revised one by this factor."""
 NOTICEABLE = 0.005
 """A priority that changes by a smaller share is not worth writing again."""
 SAVE_EVERY = 400
@@ -120,17 +125,23 @@ class Ranker:
             )
         )
         self._visits += 1
-        if (
-            self._visits % RESCORE_EVERY == 0
-            and type(self.strategy).rescore is not Strategy.rescore
-        ):
-            rows |= self._rescore(skip=rows)
+        rows |= self._revise(reading.address, rows)
         due = self._visits % SAVE_EVERY == 0 or self.strategy.unsaved
         return self._hold(rows, self._state() if due else None)
 
     def prepare_sitemap(self, urls: Iterable[str]) -> Ranks:
         """Rank the URLs that a sitemap lists, if the strategy can judge a URL alone."""
-        return Ranks()
+        if not isinstance(self.strategy, AdaptiveStrategy):
+            return Ranks()
+        urls = list(urls)
+        waiting = self._waiting(urls, new_links=True)
+        for seed in self._store.ranking.above(1.0, urls):
+            waiting.pop(seed, None)
+        stored = {url: read_notes(text, self.plan) for url, text in waiting.items()}
+        # A URL with notes is known from a link or an earlier run.
+        new = {url: each.notes for url, each in stored.items() if not each.notes}
+        priorities = self.strategy.score_sitemap(new)
+        return self._hold({url: self._row(url, priorities[url], stored[url]) for url in new})
 
     def write(self, ranks: Ranks) -> None:
         """Write what :meth:`prepare` returned. It may be repeated, or left out."""
@@ -180,13 +191,35 @@ class Ranker:
             waiting |= {url: rows[url][2] for url in waiting.keys() & rows.keys()}
         return waiting
 
-    def _rescore(self, skip: Container[str]) -> dict[str, Row]:
+    def _revise(self, page: str, fresh: Mapping[str, Row]) -> dict[str, Row]:
+        """Return new rows for the head of the frontier, by what was learnt since it was ranked."""
+        ranking, adaptive = self._store.ranking, isinstance(self.strategy, AdaptiveStrategy)
+        if type(self.strategy).rescore is Strategy.rescore:
+            return {}
+        if self._visits % (RESCORE_EVERY * (2 if adaptive else 1)) == 0:
+            return self._rescore(ranking.best(RESCORED), fresh)
+        if not adaptive:
+            return {}
+        # The links of a list that has stopped paying all stand at the head. Read on until one
+        # keeps its lead over the links that have not been looked at.
+        rows: dict[str, Row] = {}
+        best, start = max((row[1] for row in fresh.values()), default=0.0), 0
+        for count in _HEADS:
+            head = ranking.best_beside(page, count)[start:]
+            rows |= self._rescore(head, fresh)
+            best = max([best, *((rows.get(row[0]) or fresh.get(row[0], row))[1] for row in head)])
+            if len(head) < count - start or head[-1][1] <= _LEAD * best:
+                break
+            start = count
+        return rows
+
+    def _rescore(self, waiting: Iterable[Row], skip: Container[str]) -> dict[str, Row]:
         rows = {}
-        for url, old, text in self._store.ranking.best(RESCORED):
+        for url, old, text in waiting:
             if url in skip or any(url in unwritten for unwritten in self._unwritten.values()):
                 continue
             stored = read_notes(text, self.plan)
-            if stored.notes and not stored.favoured and old >= 0:
+            if stored.notes and not stored.favoured and 0 <= old <= 1:
                 priority = self.strategy.rescore(url, stored.notes)
                 if priority is not None and abs(self._checked(priority) - old) > NOTICEABLE * old:
                     rows[url] = self._row(url, self._checked(priority), stored)

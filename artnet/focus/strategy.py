@@ -1,4 +1,4 @@
-"""The interface between a focused crawl and whatever orders its links. All of it is public."""
+"""The interface between a focused crawl and whatever orders its links."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -116,3 +116,14 @@ class Strategy:
     def report(self) -> Sequence[Mapping[str, object]]:
         """Return rows, all with the same keys, for ``artnet focus`` to print at the end."""
         return ()
+
+
+class AdaptiveStrategy(Strategy):
+    """A strategy whose priorities can change with every page read. This class is not public.
+
+    The ranker asks :meth:`rescore` about the head of the frontier after every page.
+    """
+
+    def score_sitemap(self, entries: Mapping[str, Notes]) -> dict[str, float]:
+        """Return the priorities of the URLs that a sitemap lists, and add to their notes."""
+        raise NotImplementedError

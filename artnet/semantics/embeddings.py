@@ -54,7 +54,7 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> Any:
         """Return a matrix with a row for each of one or more texts."""
-        tokens = [self._tokenizer.encode(_SURROGATES.sub(" ", text)).ids for text in texts]
+        tokens = [self._tokenizer.encode(_SURROGATES.sub(" ", text)).ids or [0] for text in texts]
         order = sorted(range(len(texts)), key=lambda at: len(tokens[at]))
         pooled = {}
         for start in range(0, len(order), _BATCH):

@@ -69,10 +69,11 @@ class Topic:
             what = "The examples have" if examples else f"The topic '{text}' has"
             raise InputError(f"{what} no word that names a subject. Give nouns, like 'birds'.")
         keywords = self._keywords + (_mapped_senses(ontology) if ontology else [])
-        self._foreign = is_foreign(text)
+        self._beyond_wordnet = is_foreign(text)
         # Without its accent, a foreign word may look like an English one: káva and kava.
-        foreign = self._foreign or any(c.isalpha() and not c.isascii() for c in text)
-        self.lexicon = Lexicon(keywords, foreign=foreign) if keywords else None
+        self.foreign = self._beyond_wordnet or any(c.isalpha() and not c.isascii() for c in text)
+        """Whether its words may be in another language than English."""
+        self.lexicon = Lexicon(keywords, foreign=self.foreign) if keywords else None
         """None for an ontology that stands by its labels alone."""
         self.senses = self.lexicon.senses if self.lexicon else {}
         """The WordNet senses that the topic's words were taken to have, with their weights."""
@@ -94,11 +95,16 @@ class Topic:
 
     def score(self, text: str) -> float:
         """Return how much the text is about the topic, from 0 to 1."""
-        evidence = sum(sum(part.values()) for part in self._evidence(text))
+        evidence = self._total(text)
         if self.embedding:
             evidence = self.embedding.combined(
-                text, evidence, bool(self.senses) and not self._foreign
+                text, evidence, bool(self.senses) and not self._beyond_wordnet
             )
+        return evidence / (1 + evidence)
+
+    def score_words(self, text: str) -> float:
+        """Like :meth:`score`, but without the model, which is too slow for every link."""
+        evidence = self._total(text)
         return evidence / (1 + evidence)
 
     def accepts(self, text: str) -> bool:
@@ -156,7 +162,7 @@ class Topic:
     @property
     def warning(self) -> str | None:
         """What to tell the user if WordNet knows too little of the topic to find related words."""
-        if self.model or self.own_ontology or not self._foreign:
+        if self.model or self.own_ontology or not self._beyond_wordnet:
             return None
         return (
             f"WordNet, which is English, cannot help with the topic '{self.text}', so only the "
@@ -180,6 +186,9 @@ class Topic:
         concepts = [(c, own.weights.get(iri)) for iri, c in own.concepts.items()] if own else []
         digest = blake2b(ascii((self._keywords, concepts)).encode(), digest_size=3).hexdigest()
         return f"{own.path.name if own and own.path else self.text or 'examples'} [{digest}]"
+
+    def _total(self, text: str) -> float:
+        return sum(sum(part.values()) for part in self._evidence(text))
 
     def _weigh(self, text: str) -> tuple[dict[str, float], dict[Iri, float]]:
         """Return the evidence of a text's English terms, and that of the ontology's labels."""

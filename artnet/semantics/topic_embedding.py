@@ -18,7 +18,7 @@ _LABELS = 12
 _REMEMBERED = 20_000
 _SENSE_NAME = re.compile(r"\bwn:|-(?:noun|verb|adj\w*|adverb)-\d+")
 # Models differ in how alike they find unrelated texts. These subjects set the scale.
-_BACKGROUND = """
+BACKGROUND = """
 accounting, agriculture, airport, anatomy, Argentina, baking, bicycle, bridge, calendar, carpentry,
 chess, China, cinema, climate, contact us, copper, court of law, dance, desert, election, engine,
 fashion, fishing, football, forest, furniture, geometry, grammar, holiday, home page, horse,
@@ -35,7 +35,7 @@ class TopicEmbedding:
         self, model: str, description: str, labels: Sequence[str], examples: Sequence[str]
     ) -> None:
         self._encoder = load_encoder(model)
-        background = self._encoder.encode([each.strip() for each in _BACKGROUND.split(",")])
+        background = self._encoder.encode([each.strip() for each in BACKGROUND.split(",")])
         self._centre = background.mean(axis=0)
         description = _SENSE_NAME.sub("", description).replace("_", " ")
         texts = [description, ", ".join(labels[:_LABELS]), *(e[:OPENING] for e in examples)]
@@ -60,8 +60,10 @@ class TopicEmbedding:
 
     def combined(self, text: str, evidence: float, with_wordnet: bool) -> float:
         """Return the ``evidence`` of a text's words together with the model's. 1 is enough."""
+        if not any(map(str.isalnum, text)):
+            return evidence
         (similarity,) = self.similarities([text])
-        own = math.exp(min(STEEPNESS * (similarity - ON_TOPIC), 3.0)) if text.strip() else 0.0
+        own = math.exp(min(STEEPNESS * (similarity - ON_TOPIC), 3.0))
         return (evidence + own) / 2 if with_wordnet else evidence + own
 
     def _embed(self, texts: Sequence[str]) -> Any:

@@ -23,7 +23,7 @@ class Transformer:
     """
 
     def __init__(self, weights: Path, config: Mapping[str, Any]) -> None:
-        self._file = safe_open(str(weights), framework="numpy")
+        self._file: Any = safe_open(str(weights), framework="numpy")
         names: list[str] = self._file.keys()
         words = next((name for name in names if name.endswith(_WORDS)), None)
         if words is None:

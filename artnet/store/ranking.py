@@ -1,4 +1,4 @@
-"""The order of the frontier, and the evidence that a strategy keeps for it."""
+"""The order of the frontier, and the notes that a strategy keeps for it."""
 
 import heapq
 from collections.abc import Iterable, Sequence
@@ -29,6 +29,11 @@ class Ranking(Section):
                 found.pop(url, None)
         return found
 
+    def above(self, priority: float, urls: Sequence[str]) -> list[str]:
+        """Return those of the URLs that have a higher priority."""
+        sql = "SELECT url FROM pages WHERE priority > ? AND url IN ({})"
+        return [url for (url,) in self.db.among(sql, urls, priority)]
+
     @atomic
     def rank(self, ranks: Iterable[tuple[str, float, str]]) -> None:
         """Set the priority and notes of URLs. A page that has left the frontier keeps its own."""
@@ -46,6 +51,17 @@ class Ranking(Section):
         rows = (row for queue in self._queues() for row in self.db.rows(sql, (*queue, count)))
         best = heapq.nlargest(count, rows, key=lambda row: row[1])
         return [(url, priority, notes) for url, priority, notes in best]
+
+    def best_beside(self, url: str, count: int) -> list[tuple[str, float, str]]:
+        """Like :meth:`best`, for the host and kind of one page. It is a single query."""
+        own = "(SELECT {} FROM pages WHERE url = ?)"
+        rows = self.db.rows(
+            f"SELECT url, priority, COALESCE(notes, '') FROM pages WHERE {WAITING} "
+            f"AND host = {own.format('host')} AND kind = {own.format('kind')} "
+            "ORDER BY priority DESC, depth, id LIMIT ?",
+            (url, url, count),
+        )
+        return [(url, priority, notes) for url, priority, notes in rows]
 
     def _queues(self) -> Iterable[tuple[int, str]]:
         """Yield each host and kind that has pages waiting, by leaps along the index."""

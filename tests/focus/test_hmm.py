@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from artnet.errors import InputError
-from artnet.focus.models import trails
+from artnet.focus.models import training_pages
 from artnet.focus.models.markov import Markov, distances
 from artnet.focus.strategies.hmm import Hmm
 from artnet.semantics.topic import Topic
@@ -61,7 +61,7 @@ def test_it_learns_from_a_trail_of_saved_pages(tmp_path, marked):
 
 
 def test_a_trail_is_fetched_and_a_lost_page_costs_only_itself(serve, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(trails, "PAUSE", 0)
+    monkeypatch.setattr(training_pages, "PAUSE", 0)
     site = serve({path: markup(*page) for path, page in SITE.items()})
     paths = ["/gone", *SITE, "/owl0"]
     (tmp_path / "trail.csv").write_text("\n".join(["url", *(site.origin + p for p in paths)]))

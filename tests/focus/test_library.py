@@ -6,7 +6,7 @@ import pytest
 
 from artnet.errors import InputError
 from artnet.extraction.embedded.works import Work
-from artnet.focus.models.wanted import read_wanted
+from artnet.focus.models.wanted_works import read_wanted
 from artnet.focus.strategies.library import Library
 from artnet.semantics.topic import Topic
 from support.pdf import pdf

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from artnet.errors import InputError
-from artnet.focus.models.classifier import METHODS, WEIGHTS, Classifier, Weighting
+from artnet.focus.models.text_classifier import METHODS, WEIGHTS, Classifier, Weighting
 from artnet.focus.strategies.portal import Portal
 from artnet.semantics.topic import Topic
 from artnet.web.page import Page

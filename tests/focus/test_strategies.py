@@ -1,14 +1,14 @@
 """What holds for every strategy."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 
 import pytest
 
 from artnet.focus import STRATEGIES, find_strategy
 from artnet.semantics.topic import Topic, load_topic
-from support.visits import Walk
+from support.simulation import Simulation
+from support.visits import ORIGIN, WHOLE_SITE, Walk, focus
 
 FROM_THE_PAPERS = [
     *("tfidf", "shukla", "avatar", "lscrawler", "watchdog"),
@@ -60,15 +60,16 @@ def test_a_links_notes_do_not_grow_with_the_pages_that_have_it(name):
     assert len(json.dumps(crawl.notes["/x"])) < 120
 
 
-def test_artnet_focus_runs_every_strategy(run, serve, tmp_path):
-    (tmp_path / "works.csv").write_text("title\nOn the owls of the northern woods\n")
-
-    def crawl(name):
-        site = serve({"/": choice("owls and an owl"), "/on": "Owls", "/off": "Tax"})
-        own = ["--option", "works=works.csv"] if name == "library" else []
-        options = ["--strategy", name, "--store", f"{name}.db", "--delay", 0, *own]
-        run("focus", site.url, "--topic", "owls", *options)
-        return sorted(path for path in site.paths if "sitemap" not in path)
-
-    with ThreadPoolExecutor(2) as pool:
-        assert list(pool.map(crawl, STRATEGIES)) == [["/", "/off", "/on"]] * len(STRATEGIES)
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_a_crawl_follows_each_strategys_ranking(name, monkeypatch, tmp_path):
+    title = "Owls and an owl of the northern woods"
+    (tmp_path / "works.csv").write_text(f"title\n{title}\n")
+    options = [f"works={tmp_path / 'works.csv'}"] if name == "library" else []
+    # The first page is off the topic, which gives a classifier its other class.
+    pages = {"/": '<p>Tax law <a href="/list">more</a>', "/list": choice(title)}
+    web = {ORIGIN + path: body for path, body in (pages | {"/on": "Owls", "/off": "Tax"}).items()}
+    simulation = Simulation(monkeypatch, tmp_path / "s.db", web, WHOLE_SITE)
+    fetched = focus(simulation, "owls", name, options)
+    # These two read no anchors, so they keep the page's order.
+    blind = name in ("breadth-first", "biocrawler")
+    assert fetched == ["/", "/list", *(["/off", "/on"] if blind else ["/on", "/off"])]

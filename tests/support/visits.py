@@ -1,10 +1,13 @@
-"""Shows pages to a strategy as a crawl would, without one."""
+"""Shows pages to a strategy as a crawl would, or in a simulated crawl."""
 
 import json
 from collections import defaultdict
 
+from artnet.crawl.options import Options, extractor_for
+from artnet.crawl.run import Run
 from artnet.extraction.embedded import read_embedded
 from artnet.extraction.embedded.pdf import is_pdf
+from artnet.focus.ranker import Ranker
 from artnet.focus.strategy import Candidate, Visit
 from artnet.network.model import SYNTAXES
 from artnet.rdf.terms import Iri
@@ -12,6 +15,26 @@ from artnet.web.links import find_links
 from artnet.web.page import Page
 
 ORIGIN = "https://site.example"
+WHOLE_SITE = {"base_url": f"{ORIGIN}/", "seeds": ["/"], "entities": {"page": {"pattern": "/.*"}}}
+
+
+def focus(simulation, topic, strategy="default", options=(), **more):
+    """Runs a focused crawl in a `support.simulation.Simulation`, and returns its paths."""
+    given = Options(store=simulation.store, topic=topic, **more)
+    extractor, start = extractor_for(simulation.network, given), len(simulation.log)
+    run = Run(
+        extractor,
+        given,
+        lambda store: Ranker(store, extractor.topic, strategy, options),
+        clock=lambda: simulation.now,
+    )
+    try:
+        simulation.drive(run)
+        run.finish(run.why_over())
+    finally:
+        run.close()
+    paths = (sent.url.removeprefix(ORIGIN) for sent in simulation.log[start:])
+    return [path for path in paths if path != "/robots.txt"]
 
 
 class Walk:

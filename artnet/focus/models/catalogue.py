@@ -8,8 +8,8 @@ from hashlib import blake2b
 from artnet.extraction.embedded.works import Work, find_doi
 from artnet.semantics.words import STOP_WORDS, words
 
-Clues = dict[str, float]
-"""For some works' keys, how strongly something points to each, from 0 to 1."""
+Matches = dict[str, float]
+"""How well a text matches each of some works, from 0 to 1, by the work's key."""
 
 _SAME_TITLE = 0.85
 _LONG_TITLE = 4
@@ -17,7 +17,7 @@ _MOST_OF_TITLE = 0.6
 
 
 class Catalogue:
-    """The works by a key that stays the same when the list is edited."""
+    """Looks up wanted works by title, DOI, author or venue. Keys survive edits to the list."""
 
     def __init__(self, works: Iterable[Work]) -> None:
         self.works = {_key(work): work for work in works}
@@ -34,29 +34,29 @@ class Catalogue:
             if venue := _telling(work.venue):
                 self._by_venue[venue].append(key)
 
-    def titles(self, text: str) -> Clues:
+    def titles(self, text: str) -> Matches:
         """Return the works whose DOI or most of whose title is in a text, by the share found."""
         hits = Counter(key for word in _telling(text) for key in self._by_word.get(word, ()))
         shares = {key: count / len(self._titles[key]) for key, count in sorted(hits.items())}
-        clues = {key: share for key, share in shares.items() if share >= _MOST_OF_TITLE}
-        return clues | ({key: 1.0} if (key := self._by_doi.get(find_doi(text))) else {})
+        matches = {key: share for key, share in shares.items() if share >= _MOST_OF_TITLE}
+        return matches | ({key: 1.0} if (key := self._by_doi.get(find_doi(text))) else {})
 
-    def authors(self, text: str) -> Clues:
+    def authors(self, text: str) -> Matches:
         """Return the works of the authors that a text names: 1, or less for a bare surname."""
         found = words(text)
-        clues: Clues = {}
+        matches: Matches = {}
         for at, word in enumerate(found):
             beside = found[max(at - 2, 0) : at] + found[at + 1 : at + 2]
             # Home pages are often at /~alee.
             for surname, others in ((word, beside), (word[1:], [word[0]])):
                 for key, given in self._by_surname.get(surname, ()):
                     if any(_may_be(given, other) for other in others):
-                        clues[key] = 1.0
+                        matches[key] = 1.0
                     elif surname == word:
-                        clues.setdefault(key, 0.5)
-        return clues
+                        matches.setdefault(key, 0.5)
+        return matches
 
-    def venues(self, text: str) -> Clues:
+    def venues(self, text: str) -> Matches:
         """Return the works whose journal or conference a text names."""
         found = _telling(text)
         return {

@@ -1,4 +1,4 @@
-"""A topic's weighted concepts, as the strategies that rest on an ontology find them in text."""
+"""A topic's weighted concepts, as the strategies that use an ontology find them in text."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -93,13 +93,13 @@ def whole_ontology(topic: Topic) -> Ontology:
 
 
 def word_concept(word: str, weight: float, synonyms: Iterable[str] = ()) -> Concept:
-    """Return a concept for a word that no ontology has given one."""
+    """Return a concept for a word that is in no ontology."""
     labels = tuple(map(Label, dict.fromkeys((word, *synonyms))))
     return Concept(learnt_iri(word), labels, weight=weight)
 
 
 def extended(ontology: Ontology, concepts: Iterable[Concept]) -> Ontology:
-    """Return an ontology with further concepts, which are related to none."""
+    """Return an ontology with further concepts, which have no relations."""
     if not (added := list(concepts)):
         return ontology
     own = (replace(c, weight=ontology.given.get(iri)) for iri, c in ontology.concepts.items())
@@ -117,7 +117,7 @@ def description(link: Candidate | Link) -> str:
 
 
 def content(page: Page) -> str:
-    """Return as much of a page's title and text as is read."""
+    """Return a page's title and text, cut to the length that strategies read."""
     return f"{page.title}\n{page.text[:LONGEST]}"
 
 

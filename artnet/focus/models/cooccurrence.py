@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 PageSet = int
-"""Some of the sampled pages, a bit for each."""
+"""A set of sampled pages, as a bit mask."""
 
 
 class Sample:
@@ -17,7 +17,7 @@ class Sample:
 
     @property
     def full(self) -> bool:
-        """Whether it has all the pages that it takes."""
+        """Whether the sample is complete."""
         return self._pages >= self._size
 
     def add(self, terms: Iterable[str]) -> None:

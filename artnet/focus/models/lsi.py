@@ -10,13 +10,13 @@ from sklearn.mixture import GaussianMixture
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from artnet.focus.models.classifier import Terms, Weighting
+from artnet.focus.models.text_classifier import Terms, Weighting
 
 DIMENSIONS = 30
 
 
 class Clusters:
-    """Cluster 0 is the targets, which are too few to be sure of their own. EM finds the rest."""
+    """Clusters pages by EM. The targets are too few for that, so they are made cluster 0."""
 
     def __init__(self, pages: Sequence[Terms], targets: Sequence[bool], count: int) -> None:
         self._weighting = Weighting("tfidf", pages)
@@ -34,7 +34,7 @@ class Clusters:
         self._points = normalize(matrix @ axes)
         others = np.flatnonzero(self.labels)
         if len(others) > count:
-            with warnings.catch_warnings(action="ignore"):  # Of pages that are all alike.
+            with warnings.catch_warnings(action="ignore"):  # Identical pages make EM warn.
                 mixture = GaussianMixture(count, covariance_type="spherical", random_state=0)
                 for page, label in zip(
                     others, mixture.fit_predict(self._points[others]), strict=True

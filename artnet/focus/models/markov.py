@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Edge = tuple[int, int]
-"""A link from one page to another, by their places in a list."""
+"""A link from one page to another, by their indexes in a list."""
 Vector = NDArray[np.float64]
 
 
@@ -67,7 +67,7 @@ def worth(belief: Vector) -> float:
 
 
 def _shares(counts: Vector) -> Vector:
-    """Scale each row to a sum of 1. One of zeros says nothing, and becomes even."""
+    """Scale each row to a sum of 1. A row of zeros becomes uniform."""
     counts = counts + (counts.sum(axis=-1, keepdims=True) == 0)
     shares: Vector = counts / counts.sum(axis=-1, keepdims=True)
     return shares

@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+_RECENT = 20
+
 
 class Tally:
     """For each key, a weighted sum of values and the sum of their weights."""
@@ -27,22 +29,36 @@ class Tally:
             kept = heapq.nlargest(self._size // 2, reversed(sums), key=lambda key: sums[key][1])
             self.sums = {key: sums[key] for key in reversed(kept)}
 
+    def count(self, keys: Iterable[str], value: float) -> None:
+        """Count one value under several keys, each with the weight 1."""
+        self.add(((key, 1.0) for key in keys), value)
+
     def weight(self, key: str) -> float:
         """Return how much has been seen of a key."""
         return self.sums[key][1] if key in self.sums else 0.0
 
     def excess(self, key: str, usual: float = 0.0, doubt: float = 2.0) -> float:
-        """Return how far a key's mean lies above the usual, drawn to 0 while little is known."""
+        """Return how far a key's mean lies above the usual.
+
+        ``doubt`` is a number of usual cases added in, so that a few cases prove little.
+        """
         total, weight = self.sums.get(key, (0.0, 0.0))
         return (total - usual * weight) / (weight + doubt)
 
 
-class OnlineStatistics:
-    """Which words go with pages on the topic, and which links did better than expected."""
+class CrawlStatistics:
+    """Which words go with pages on the topic, and how links of each sort have turned out."""
 
     def __init__(self) -> None:
         self.pages = 0
         self.terms = Tally(30_000)
+        """How often the pages with a term were on the topic."""
+        self.outcomes = Tally(10_000)
+        """The same for the pages of a list, a place, a branch, a URL shape or a folder."""
+        self.indexed = Tally(4_000)
+        """How often a name that begins in some way was that of a relevant page from an index."""
+        self.listed = 0.5
+        """The share of the links on recent pages that stood in lists, as against prose."""
         self._on_topic = 0.0
         self._surprises = Tally(20_000)
 
@@ -59,14 +75,23 @@ class OnlineStatistics:
             ((t.lower(), 10 * math.sqrt(share)) for t, share in shares.items()), on_topic
         )
 
+    def saw_links(self, listed: float) -> None:
+        """Learn what share of a page's links stood in lists."""
+        self.listed += (listed - self.listed) / min(max(self.pages, 1), _RECENT)
+
     def surprised(self, traits: Iterable[str], by: float) -> None:
         """Note how much better than expected a link with these traits turned out."""
-        self._surprises.add(((trait, 1.0) for trait in traits), by)
+        self._surprises.count(traits, by)
 
     def surprise(self, traits: Iterable[str]) -> float:
         """Return how much better than expected links with these traits have turned out."""
-        known = [self._surprises.excess(t) for t in traits if t in self._surprises.sums]
-        return sum(known) / math.sqrt(len(known)) if known else 0.0
+        sums, total, count = self._surprises.sums, 0.0, 0
+        for trait in traits:
+            if trait in sums:
+                value, weight = sums[trait]
+                total += value / (weight + 2)
+                count += 1
+        return total / math.sqrt(count) if count else 0.0
 
     def save(self) -> dict[str, Any]:
         """Return all of it as JSON."""
@@ -75,9 +100,14 @@ class OnlineStatistics:
             "on_topic": self._on_topic,
             "terms": self.terms.sums,
             "surprises": self._surprises.sums,
+            "outcomes": self.outcomes.sums,
+            "indexed": self.indexed.sums,
+            "listed": self.listed,
         }
 
     def restore(self, state: Mapping[str, Any]) -> None:
-        """Take back what :meth:`save` returned."""
+        """Take back what :meth:`save` returned. Version 1.0 saved only the first four."""
         self.pages, self._on_topic = state["pages"], state["on_topic"]
         self.terms.sums, self._surprises.sums = state["terms"], state["surprises"]
+        self.outcomes.sums, self.indexed.sums = state.get("outcomes", {}), state.get("indexed", {})
+        self.listed = state.get("listed", self.listed)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from artnet.focus.models.concepts import ConceptStrategy, content, description
 from artnet.focus.models.cooccurrence import PageSet, Sample, probability
 from artnet.focus.models.descriptions import Description, Descriptions, Phrase, phrase
-from artnet.focus.models.evidence import check_range, keep_greater
+from artnet.focus.models.scoring import check_range, keep_greater
 from artnet.focus.strategy import Candidate, Option, Visit
 from artnet.rdf.terms import Iri
 from artnet.text import squeeze

@@ -71,7 +71,7 @@ class Biocrawler(Strategy):
         if not notes:
             notes["rules"] = rules = [*shapes(link.url), _place(link.link)]
             notes["parent"] = visit.notes.get("rules") or shapes(visit.url)
-            # Only a few links try out a new rule, so that one that never answers costs little.
+            # Only a few links try out a new rule, so that a useless rule costs few requests.
             if self._scouts.get(rules[-1], 0) < _SCOUTS:
                 self._scouts[rules[-1]] = self._scouts.get(rules[-1], 0) + 1
                 notes["scout"] = True
@@ -100,7 +100,7 @@ class Biocrawler(Strategy):
         self._scouts = state["scouts"]
 
     def _new_statements(self, facts: Sequence[Fact]) -> int:
-        """Count what no recent page said: a site's own name and logo on each page gain nothing."""
+        """Count the statements that no recent page made, which leaves out a site's boilerplate."""
         said = dict.fromkeys(
             hash((fact.predicate, fact.value))
             for fact in facts

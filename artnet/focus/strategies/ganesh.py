@@ -5,7 +5,7 @@ from typing import ClassVar
 from urllib.parse import urlsplit
 
 from artnet.focus.models.concepts import ConceptStrategy, content, description
-from artnet.focus.models.evidence import accumulate, check_range, keep_greater, saturate
+from artnet.focus.models.scoring import accumulate, check_range, keep_greater, saturate
 from artnet.focus.strategy import Candidate, Option, Visit
 
 

@@ -5,10 +5,18 @@ from typing import Any, ClassVar
 
 from artnet.errors import InputError
 from artnet.focus.models.concepts import content, description
-from artnet.focus.models.evidence import check_range
 from artnet.focus.models.lsi import Clusters
 from artnet.focus.models.markov import Markov, worth
-from artnet.focus.models.trails import Stop, edges, page_stop, read_crawl, read_trail, stop, terms
+from artnet.focus.models.scoring import check_range
+from artnet.focus.models.training_pages import (
+    TrainingPage,
+    edges,
+    read_crawl,
+    read_trail,
+    summarise,
+    summarise_page,
+    terms,
+)
 from artnet.focus.strategy import Candidate, Option, Strategy, Visit
 from artnet.semantics.topic import Topic
 from artnet.web.page import Page
@@ -48,9 +56,9 @@ class Hmm(Strategy):
         check_range(self.options, "states", 2, 20)
         check_range(self.options, "clusters neighbours", 1, 100)
         check_range(self.options, "smoothing", 0, 100)
-        self._given = [page_stop(page, 1.0) for page in examples]
-        self._studied: list[Stop] = []
-        self._fresh: list[Stop] = []
+        self._given = [summarise_page(page, 1.0) for page in examples]
+        self._studied: list[TrainingPage] = []
+        self._fresh: list[TrainingPage] = []
         self._model: tuple[Clusters, Markov] | None = None
         self._belief: list[float] | None = None
         self._promise = 0.0
@@ -67,7 +75,9 @@ class Hmm(Strategy):
             )
 
     def read(self, visit: Visit) -> None:
-        page = stop(visit.url, visit.relevance, content(visit.page), (k.url for k in visit.links))
+        page = summarise(
+            visit.url, visit.relevance, content(visit.page), (k.url for k in visit.links)
+        )
         if self._model:
             clusters, markov = self._model
             cluster = clusters.place(page.terms, self.options["neighbours"])
@@ -96,13 +106,13 @@ class Hmm(Strategy):
 
     def restore(self, state: Any) -> None:
         if not self._taught:
-            self._studied = [Stop(*each) for each in state["studied"]]
-            self._fresh = [Stop(*each) for each in state["fresh"]]
+            self._studied = [TrainingPage(*each) for each in state["studied"]]
+            self._fresh = [TrainingPage(*each) for each in state["fresh"]]
             if self._studied:
                 self._train()
 
-    def _study(self, page: Stop) -> None:
-        """Train once there are a few targets or the wait has been long, then ever more seldom."""
+    def _study(self, page: TrainingPage) -> None:
+        """Train first after a few targets or many pages, and then at growing intervals."""
         self._fresh.append(page)
         if self._studied:
             due = len(self._fresh) >= max(len(self._studied) // 2, SHORTEST_WAIT)
@@ -115,12 +125,12 @@ class Hmm(Strategy):
 
     def _train(self) -> bool:
         """Fit the model, if there are both targets and other pages."""
-        stops, o = self._given + self._studied, self.options
-        targets = _targets([each.relevance for each in stops])
+        summaries, o = self._given + self._studied, self.options
+        targets = _targets([each.relevance for each in summaries])
         self._model = None
         if any(targets) and not all(targets):
-            clusters = Clusters([each.terms for each in stops], targets, o["clusters"])
-            markov = Markov(targets, clusters.labels, edges(stops), o["states"], o["smoothing"])
+            clusters = Clusters([each.terms for each in summaries], targets, o["clusters"])
+            markov = Markov(targets, clusters.labels, edges(summaries), o["states"], o["smoothing"])
             self._model = clusters, markov
         return self._model is not None
 

@@ -8,8 +8,8 @@ from urllib.parse import unquote, urlsplit
 from artnet.errors import InputError
 from artnet.extraction.embedded.pdf import is_pdf
 from artnet.extraction.embedded.works import Work, find_date, find_doi
-from artnet.focus.models.catalogue import Catalogue, Clues
-from artnet.focus.models.wanted import read_wanted
+from artnet.focus.models.catalogue import Catalogue, Matches
+from artnet.focus.models.wanted_works import read_wanted
 from artnet.focus.strategy import Candidate, Notes, Option, Strategy, Visit
 from artnet.rdf.terms import Fact, Iri, Literal, Term
 from artnet.rdf.vocabulary import SCHEMA
@@ -63,8 +63,8 @@ class Library(Strategy):
             )
         self._catalogue = Catalogue(read_wanted(self.options["works"]))
         self._found: dict[str, str] = {}
-        self._scent: Clues = {}
-        self._entries: dict[object, Clues] = {}
+        self._scent: Matches = {}
+        self._entries: dict[object, Matches] = {}
 
     def read(self, visit: Visit) -> None:
         page = visit.page
@@ -86,7 +86,7 @@ class Library(Strategy):
         catalogue, notes = self._catalogue, link.notes
         label = fold(f"{link.anchor} {_path(link.url)}")
         is_list = bool(_LISTS.search(fold(link.anchor) or label))
-        clues: Clues = notes.get("works", {})
+        matches: Matches = notes.get("works", {})
         for worth, found in (
             (TITLE, catalogue.titles(link.anchor)),
             (TITLE, catalogue.titles(f"{_path(link.url)} {link.url if '10.' in link.url else ''}")),
@@ -97,16 +97,16 @@ class Library(Strategy):
             (FROM_AUTHOR, catalogue.authors(_path(link.url))),
         ):
             for key, strength in found.items():
-                clues[key] = max(clues.get(key, 0), round(worth * strength, 3))
-        missing = sorted(clues.keys() - self._found.keys(), key=lambda key: (-clues[key], key))
-        notes["works"] = {key: clues[key] for key in missing[:_MOST_CLUES]}
+                matches[key] = max(matches.get(key, 0), round(worth * strength, 3))
+        missing = sorted(matches.keys() - self._found.keys(), key=lambda key: (-matches[key], key))
+        notes["works"] = {key: matches[key] for key in missing[:_MOST_CLUES]}
         blind = HUB if _PEOPLE.search(fold(link.anchor)) else HUB / 2 if is_list else HUB / 4
         notes["blind"] = max(notes.get("blind", 0), round(blind * 0.9**visit.depth, 4))
         return self.rescore(link.url, notes)
 
     def rescore(self, url: str, notes: Notes) -> float:
-        clues = (strength for key, strength in notes["works"].items() if key not in self._found)
-        return float(max([notes["blind"], *clues]))
+        matches = (strength for key, strength in notes["works"].items() if key not in self._found)
+        return float(max([notes["blind"], *matches]))
 
     def finished(self) -> bool:
         return self._found.keys() >= self._catalogue.works.keys()
@@ -128,7 +128,7 @@ class Library(Strategy):
     def restore(self, state: Any) -> None:
         self._found = state
 
-    def _entry(self, link: Link) -> Clues:
+    def _entry(self, link: Link) -> Matches:
         """Return the works named by the list entry that a link such as "[pdf]" stands in."""
         entry = (
             None if link.element is None else next(link.element.iterancestors(*_ENTRY_TAGS), None)
@@ -154,7 +154,7 @@ def _described(visit: Visit) -> Work:
     """Return the work that a page's own metadata describes, as against those that it cites."""
     subjects = [fact.subject for fact in visit.facts if fact.predicate == SCHEMA.name]
     values = {fact.value for fact in visit.facts if fact.value != fact.subject}
-    # A page with a canonical address speaks of that one.
+    # With a canonical URL, the facts have that as their subject.
     own = (node for node in subjects if isinstance(node, Iri) and node not in values)
     subject = Iri(visit.url) if visit.url in subjects else next(own, Iri(visit.url))
     said: dict[tuple[Term, Iri], list[Fact]] = {}

@@ -5,13 +5,13 @@ from typing import ClassVar
 
 from artnet.errors import InputError, nearest
 from artnet.focus.models.concepts import ConceptStrategy, content, description
-from artnet.focus.models.evidence import accumulate, check_range, keep_greater, saturate
+from artnet.focus.models.scoring import accumulate, check_range, keep_greater, saturate
 from artnet.focus.strategy import Candidate, Option, Visit
 
 RULES = {"sum": accumulate, "greater": keep_greater}
 """The paper's IncrementValues and GetGreater."""
 HALF_PAGE = 100.0
-"""The relevance at which a page hands its links half as much as a page can."""
+"""The relevance at which a page's term in its links' value is half its maximum."""
 
 
 class Lokman(ConceptStrategy):

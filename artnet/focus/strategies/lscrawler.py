@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from artnet.focus.models.concepts import ConceptStrategy, description
-from artnet.focus.models.evidence import check_range, keep_greater
+from artnet.focus.models.scoring import check_range, keep_greater
 from artnet.focus.strategy import Candidate, Option, Visit
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from artnet.extraction.embedded import read_embedded
-from artnet.focus.models.classifier import Classifier, Terms, check_choices
+from artnet.focus.models.text_classifier import Classifier, Terms, check_choices
 from artnet.focus.strategy import Candidate, Notes, Option, Strategy, Visit
 from artnet.network.model import SYNTAXES
 from artnet.rdf.terms import Fact, Iri, Literal

@@ -13,7 +13,7 @@ from artnet.focus.models.concepts import (
     extended,
     word_concept,
 )
-from artnet.focus.models.evidence import accumulate, check_range, cosine, keep_greater, saturate
+from artnet.focus.models.scoring import accumulate, check_range, cosine, keep_greater, saturate
 from artnet.focus.strategy import Candidate, Option, Visit
 from artnet.rdf.terms import Iri
 from artnet.semantics.keywords import read_description

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 from artnet.focus.models.concepts import content, description, is_english
-from artnet.focus.models.evidence import check_range, cosine, keep_greater
+from artnet.focus.models.scoring import check_range, cosine, keep_greater
 from artnet.focus.strategy import Candidate, Option, Strategy, Visit
 from artnet.semantics.topic import Topic
 from artnet.semantics.wordnet import wordnet

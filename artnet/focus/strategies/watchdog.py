@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from artnet.errors import InputError, nearest
 from artnet.focus.models.concepts import Concepts, ConceptStrategy, content, description
-from artnet.focus.models.evidence import check_range, keep_greater, saturate
+from artnet.focus.models.scoring import check_range, keep_greater, saturate
 from artnet.focus.strategy import Candidate, Option, Visit
 from artnet.rdf.terms import Iri
 from artnet.semantics.ontology import SPREAD, Ontology

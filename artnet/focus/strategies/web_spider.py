@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from artnet.errors import InputError
 from artnet.focus.models.concepts import ConceptStrategy, description
-from artnet.focus.models.evidence import check_range, keep_greater
+from artnet.focus.models.scoring import check_range, keep_greater
 from artnet.focus.strategy import Candidate, Option, Visit
 from artnet.rdf.terms import Iri
 from artnet.semantics.ontology import Kind, Ontology

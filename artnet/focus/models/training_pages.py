@@ -1,4 +1,4 @@
-"""What the hidden Markov model learns from: a browsing trail, or the pages of a crawl."""
+"""What the hidden Markov model learns from: the pages that someone visited, or a crawl's."""
 
 import logging
 import time
@@ -35,8 +35,8 @@ _MARKS = dict.fromkeys(("yes", "y", "true", "1", "x", "*"), 1.0)
 _MARKS |= dict.fromkeys(("no", "n", "false", "0", "-", ""), 0.0)
 
 
-class Stop(NamedTuple):
-    """A page on a trail. URLs are checksums, since a crawl saves hundreds of these."""
+class TrainingPage(NamedTuple):
+    """What training needs of a page. URLs are checksums, since a crawl saves hundreds of these."""
 
     url: int
     relevance: float
@@ -44,9 +44,11 @@ class Stop(NamedTuple):
     links: list[int]
 
 
-def stop(url: str, relevance: float, text: str, links: Iterable[str]) -> Stop:
+def summarise(url: str, relevance: float, text: str, links: Iterable[str]) -> TrainingPage:
     """Return what is kept of a page. The URLs must be normalised."""
-    return Stop(_key(url), relevance, terms(text), list(map(_key, islice(links, _LINKS_KEPT))))
+    return TrainingPage(
+        _key(url), relevance, terms(text), list(map(_key, islice(links, _LINKS_KEPT)))
+    )
 
 
 def terms(text: str) -> dict[str, int]:
@@ -54,24 +56,24 @@ def terms(text: str) -> dict[str, int]:
     return dict(Counter(stems(text[:_TEXT_READ])).most_common(_TERMS_KEPT))
 
 
-def page_stop(page: Page, relevance: float) -> Stop:
+def summarise_page(page: Page, relevance: float) -> TrainingPage:
     """Return what is kept of a page that no crawl has read."""
     links = _normalised(link.url for link in find_links(page, []))
-    return stop(page.url, relevance, f"{page.title}\n{page.text}", links)
+    return summarise(page.url, relevance, f"{page.title}\n{page.text}", links)
 
 
-def edges(stops: Sequence[Stop]) -> list[tuple[int, int]]:
-    """Return the links among the pages, by their places."""
-    places = {each.url: place for place, each in enumerate(stops)}
+def edges(summaries: Sequence[TrainingPage]) -> list[tuple[int, int]]:
+    """Return the links among the pages, as pairs of indexes."""
+    places = {each.url: place for place, each in enumerate(summaries)}
     return [
         (source, places[url])
-        for source, each in enumerate(stops)
+        for source, each in enumerate(summaries)
         for url in dict.fromkeys(each.links)
         if url in places and url != each.url
     ]
 
 
-def read_trail(path: str, topic: Topic) -> list[Stop]:
+def read_trail(path: str, topic: Topic) -> list[TrainingPage]:
     """Read a table of the pages that someone visited. If it marks no target, the topic judges."""
     rows = read_table(path, _COLUMNS, required=1)
     for line, row in rows:
@@ -81,32 +83,34 @@ def read_trail(path: str, topic: Topic) -> list[Stop]:
         if row["target"].lower() not in _MARKS:
             raise InputError(f"{path}:{line}: the target is '{row['target']}'. Write yes or no.")
     marked = {normalise(row["url"]) for _, row in rows if _MARKS[row["target"].lower()]}
-    stops: dict[str, Stop] = {}
+    summaries: dict[str, TrainingPage] = {}
     for line, row in rows:
-        if (url := normalise(row["url"])) in stops:
+        if (url := normalise(row["url"])) in summaries:
             continue
         try:
-            if stops and not row["file"]:
+            if summaries and not row["file"]:
                 time.sleep(PAUSE)
             page = load_page(Path(path).parent / row["file"] if row["file"] else row["url"], url)
-            stops[url] = page_stop(page, url in marked if marked else topic.score(page.text))
+            summaries[url] = summarise_page(
+                page, url in marked if marked else topic.score(page.text)
+            )
         except InputError as error:
             raise InputError(f"{path}:{line}: {error}") from error
         except ArtNetError as error:
             logger.warning("%s:%d: %s. The trail goes on without it.", path, line, error)
-    return list(stops.values())
+    return list(summaries.values())
 
 
-def read_crawl(location: str, topic: Topic) -> list[Stop]:
+def read_crawl(location: str, topic: Topic) -> list[TrainingPage]:
     """Read the latest pages of an earlier crawl, and judge them by this crawl's topic."""
     with open_store(location) as store:
         pages = list(deque(store.pages.read(), MOST_STORED))
-        stops = []
+        summaries = []
         for page, document in zip(pages, documents(store, pages), strict=True):
             text = f"{document.title}\n{document.body}"
             links = _normalised(url for url, _ in store.pages.links(page.id))
-            stops.append(stop(page.url, topic.score(text), text, links))
-    return stops
+            summaries.append(summarise(page.url, topic.score(text), text, links))
+    return summaries
 
 
 def _normalised(urls: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Small sums that several strategies share, and the check of their numeric options."""
+"""Arithmetic on scores that several strategies share, and the check of their numeric options."""
 
 import math
 from collections.abc import Mapping

@@ -1,0 +1,60 @@
+"""A small neural network that turns a link's features into three log odds."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+WEIGHTS = "link_classifier.json"
+"""Written by scripts/fit_default.py, with one network for crawls with a model and one without."""
+LINEAR = 0.7
+"""The linear model's share in the blend. It keeps the network steady on unfamiliar sites."""
+_FEW_LISTS = 0.5
+_MORE_LISTS = 0.15
+"""In ``wanted`` that share halves as the listed share of a site's links rises from 0.5 to 0.65."""
+_CLEAR_INDEX = 1.5
+
+
+class LinkClassifier:
+    """Gives the log odds that a page is wanted, leads to new wanted pages, and is an index of them.
+
+    It blends a network with one hidden layer, fitted on all kinds of site, with a linear model for
+    sites whose links stand in prose. ``weights`` has a row for each feature: the least and greatest
+    value seen in fitting, then its weights in the network's three outputs, in the linear model's
+    two, and in the hidden units.
+    """
+
+    def __init__(self, weights: Mapping[str, Any]) -> None:
+        self.features = tuple(weights["features"])
+        table = np.array(list(weights["features"].values()))
+        self._least, self._most = table[:, 0].copy(), table[:, 1].copy()
+        self._first = table[:, 2:].copy()
+        self._bias = np.array(weights["bias"])
+        hidden = np.array(weights["hidden"])
+        self._second = np.vstack([np.eye(5), np.pad(hidden, ((0, 0), (0, 3)))])
+        self._floor = np.array([-np.inf] * 5 + [0.0] * len(hidden))
+
+    def __call__(self, features: Mapping[str, float]) -> tuple[float, float, float]:
+        # Counts in a long crawl outgrow those of any crawl that it was fitted on.
+        values = np.fromiter(features.values(), float, len(features))
+        values = np.minimum(np.maximum(values, self._least), self._most)
+        layer = np.maximum(values.dot(self._first) + self._bias, self._floor)
+        wanted, leads_on, index, in_prose, leads_on_in_prose = layer.dot(self._second).tolist()
+        lists = min(max((features["site_listed"] - _FEW_LISTS) / _MORE_LISTS, 0.0), 1.0)
+        # The linear model knows nothing of indexes, so it has no say on their links.
+        share = LINEAR * max(0.0, 1 - _CLEAR_INDEX * features["index"])
+        return (
+            wanted + share * (1 - lists / 2) * (in_prose - wanted),
+            leads_on + share * (leads_on_in_prose - leads_on),
+            index,
+        )
+
+
+@cache
+def fitted_classifier(*, with_model: bool) -> LinkClassifier:
+    """Return the classifier that comes with ArtNet."""
+    weights = json.loads((files(__package__) / WEIGHTS).read_bytes())
+    return LinkClassifier(weights["with model" if with_model else "words alone"])
