@@ -26,6 +26,8 @@ _SHARED = {
 """Marks whose meaning depends on the country."""
 _NOT_ELSEWHERE = ("r", "d", "fr", "pounds", "ft")
 """Marks that are more often something else, outside the countries that use them."""
+ALSO_WORDS = ("all", "amd", "bob", "cup", "gel", "mad", "mop", "pen", "rub", "sos", "top", "try")
+"""Codes that are more often a word or a name."""
 _LONGEST = 40
 _LETTER = re.compile(r"[^\W\d\u0e00-\U0010ffff]")  # Later scripts may have no spaces.
 

@@ -8,7 +8,9 @@ from artnet.extraction.values.languages import locale_of, plain
 _AFTER = (
     r"b\.? ?c(?:\.? ?e)?|before (?:christ|the common era|present)|bp|pr?\. ?n\. ?[el]|pr\. ?kr"
     r"|[fv]\.? ?(?:ch|k)r|v\. ?u\. ?z|vor christus|av(?:\.|ant) ?j\S*|ekr|eaa|i\. ?(?:hr|e\. ?n)"
-    r"|до (?:н|р)\S*|π\. ?χ|antes de cristo|avanti cristo|a\.? ?h|b\.? ?e(?=\.|$)|هـ|ه"
+    r"|до (?:н|р)\S*|π\. ?χ|antes de cristo|avanti cristo|هـ|ه"
+    # These are initials too, and so count only after a year that could be Hijri or Buddhist.
+    r"|(?<=1[0-4]\d\d )a\.? ?h|(?<=2[4-6]\d\d )b\.? ?e"
 )
 # In English these letters are a football club's.
 _AFTER_UNLESS_ENGLISH = r"a\.? ?(?:de |e\. ?)?c"

@@ -4,7 +4,13 @@ import re
 from typing import NamedTuple
 
 from artnet.errors import RefusedError
-from artnet.extraction.values.currencies import codes, currency_of, mark_at_end, mark_at_start
+from artnet.extraction.values.currencies import (
+    ALSO_WORDS,
+    codes,
+    currency_of,
+    mark_at_end,
+    mark_at_start,
+)
 from artnet.extraction.values.numbers import find_number, write_decimal
 
 _LONGEST = 400
@@ -51,8 +57,7 @@ def read_money(text: str, language: str | None) -> Money:
 
 
 def _is_meant(mark: str, written: list[str]) -> bool:
-    words = ("all", "top", "try", "cup", "pen", "gel", "mad", "sos", "bob", "mop", "rub", "amd")
-    return bool(mark) and (mark not in words or mark.upper() in written)
+    return bool(mark) and (mark not in ALSO_WORDS or mark.upper() in written)
 
 
 def _with_point(found: re.Match[str]) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from artnet.errors import RefusedError
-from artnet.extraction.values.currencies import mark_at_end, mark_at_start
+from artnet.extraction.values.currencies import ALSO_WORDS, mark_at_end, mark_at_start
 from artnet.extraction.values.languages import plain
 
 
@@ -56,7 +56,7 @@ def is_negative(before: str, after: str, language: str | None, text: str) -> boo
     if not mark and not signed and _may_be_qualified(before):
         mark = mark_at_end(bare.rstrip("-–") if before.endswith(_DASHES) else bare, language)
     if mark and before.endswith(_DASHES):  # As in CHF-5.
-        signed = True
+        signed = mark not in ALSO_WORDS
     elif mark:
         before = bare.removesuffix(mark)
         signed = _ends_in_minus(before)

@@ -36,7 +36,10 @@ def locale(language):
     [
         *((t, "decimal", None, "-500") for t in ("-kr 500", "-R$ 500,00", "-¥500", "CHF-500")),
         *((t, "decimal", None, "-500") for t in ("− 500", "–Rs. 500", "minus 500", "-%500")),
-        *((t, "decimal", "en", "500") for t in ("Price - $500", "B-500", "500,-", "(500)")),
+        *(
+            (t, "decimal", "en", "500")
+            for t in ("Price - $500", "B-500", "Top-500", "500,-", "(500)")
+        ),
         *((t, "decimal", "en", None) for t in ("- 500", "500-", "($500)", "-xyz 500", "▲500")),
         *((t, "decimal", "en", None) for t in ("<5", "less than $5", "up to 5", "5 or more")),
         *((t, "decimal", "en", None) for t in ("10³", "2 dozen", "2 and a half", "5 miljoen")),
@@ -50,6 +53,7 @@ def locale(language):
         ("Vancouver BC, 12 March 1941", "date", None, "1941-03-12"),
         ("Founded 1899 as A.C. Milan", "year", None, "1899"),
         ("1899 A.C. Milan", "year", "en", "1899"),
+        ("1941 A. H. Smith", "year", "en", "1941"),
         ("$1999 (2005)", "year", "en", "2005"),
         *((t, "year", None, None) for t in ("1500–1200 BCE", "1200 a. C.", "BC 1200", "-1200")),
         *((t, "year", None, None) for t in ("1200 г. до н. э.", "1400 AH", "before 1941")),
