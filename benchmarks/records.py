@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import mean
 
 from artnet.crawl import results
 from artnet.crawl.options import Options, extractor_for
@@ -18,7 +19,6 @@ from artnet.web.page import Page
 
 SITE = "http://shop.example"
 SIZES = (1_000, 10_000)
-ROUNDS = 3
 NETWORK = """
 hosts:
   - base_url: %s
@@ -90,9 +90,12 @@ def seconds(rules: str, body: bytes, size: int) -> float:
 def main() -> None:
     print(f"{'':20}{SIZES[0]:>9,}{SIZES[1]:>9,}    ratio")
     for name, (rules, page) in CASES.items():
-        small, large = (
-            min(seconds(rules, page(size).encode(), size) for _ in range(ROUNDS)) for size in SIZES
-        )
+        few, many = (page(size).encode() for size in SIZES)
+        seconds(rules, few, SIZES[0])  # Imports and caches are paid for here.
+        # Five small runs on each side of the large one meet the same load on the machine.
+        runs = [seconds(rules, few, SIZES[0]) for _ in range(5)]
+        large = seconds(rules, many, SIZES[1])
+        small = mean(runs + [seconds(rules, few, SIZES[0]) for _ in range(5)])
         print(f"{name:20}{small:8.2f}s{large:8.2f}s{large / small:9.1f}")
 
 
