@@ -77,6 +77,8 @@ class Extractor:
             rules += f".auto{VERSION}"
         if kind is SEED and host.render:  # A seed has no kind of its own to say so.
             rules += f".{digest(repr(replace(host.render, timeout=0)))}"
+        if _overrules_pages(host):
+            rules += ".private"
         return f"{rules}@{EXTRACTION_VERSION}"
 
     def read_whole(
@@ -106,6 +108,8 @@ class Extractor:
             return reading
         self.screen(page, host, kind)
         document, directives = self._screened.pop(page)
+        if _overrules_pages(host):
+            directives = replace(directives, noindex=False, nofollow=False)
         reading.page = document or page
         reading.drops += reading.page.drops
         if directives.canonical and kind.role == "entity":
@@ -250,3 +254,8 @@ def _about_page(reading: Reading, facts: Iterable[Fact]) -> Iterable[Fact]:
     moved = [fact._replace(subject=Iri(reading.canonical)) for fact in facts]
     reading.methods |= dict.fromkeys(moved, ABOUT_PAGE)
     return moved
+
+
+def _overrules_pages(host: Host) -> bool:
+    """Pages behind a login often say noindex, which their own user may choose not to obey."""
+    return not host.obey_robots and bool(host.login or host.cookies or host.headers)

@@ -1,4 +1,4 @@
-"""Serve the demo's two sites, crawl them with Scrapy, and say what to try next."""
+"""Serve the demo's two sites, crawl them, and say what to try next."""
 
 import errno
 import os
@@ -68,19 +68,17 @@ def _wait(network: Path) -> None:
 def _crawl(network: Path, out: Path) -> None:
     store, dump = out / "demo.db", out / "demo.nt"
     out.mkdir(parents=True, exist_ok=True)
-    # In the store of an earlier run no page would be due, and the feed would be empty.
+    # In the store of an earlier run no page would be due, so nothing would be fetched.
     for earlier in out.glob(f"{store.name}*"):
         if earlier.is_dir():
             shutil.rmtree(earlier)
         else:
             earlier.unlink()
-    arguments = ["crawl", "network", "-a", f"network={_nearest(network)}"]
-    arguments += ["-a", f"store={store}", "-O", str(dump)]
-    click.echo(f"$ scrapy {shlex.join(arguments)}", err=True)
-    settings = {"SCRAPY_SETTINGS_MODULE": "artnet.settings"}
-    done = subprocess.run([sys.executable, "-m", "scrapy", *arguments], env=os.environ | settings)
+    arguments = ["crawl", _nearest(network), "--store", str(store), "-o", str(dump)]
+    click.echo(f"$ {_artnet()} {shlex.join(arguments)}", err=True)
+    done = subprocess.run([sys.executable, "-m", "artnet", *arguments])
     if done.returncode or not dump.is_file() or not dump.stat().st_size:
-        raise click.ClickException("The crawl failed. The log above says why.")
+        raise click.ClickException("The crawl failed. The report above says why.")
     _advise(network, store, dump)
 
 
@@ -90,6 +88,8 @@ def _advise(network: Path, store: Path, dump: Path) -> None:
         "describe 'ruzena mlhava'",
         f"query {question}",
         "query 'SELECT ?name { ?x a wn:person-noun-1; schema:name ?name }'",
+        "matches --joined",
+        "describe --merged 'hodinarova husa'",
         "search lighthouse",
         f"export --inferred -o {_shown(dump.with_suffix('.ttl'))}",
         "serve",

@@ -15,6 +15,10 @@ books:
     pages: 212
     tags: [clocks, Animals, small town]
     blurb: A comic novel about a town that sets its watches by a goose. Later made into a film.
+    # The film site has the first under its English title, and one minute longer.
+    films:
+      - {name: Hodinářova husa, year: 1994, length: 97 min, country: Valdoria}
+      - {name: Hodinářova husa, year: 2021, length: 112 min, country: Valdoria}
   2:
     name: Dráha můr
     author: 1

@@ -72,6 +72,15 @@ hosts:
           schema:name: {css: h1, required: true}
           schema:datePublished: {css: .year, as: year}
           schema:numberOfPages: {css: .pages, as: integer}
+        records:
+          adaptation:                 # No link and no identifier: `match` finds it by likeness.
+            each: p.film
+            type: schema:Movie
+            fields:
+              schema:name: i
+              schema:datePublished: {css: b, as: year}
+              schema:duration: {css: tt, as: duration}
+              schema:countryOfOrigin: u
       story:
         pattern: '/story\.php\?id=\d+'
         type: schema:ShortStory
@@ -87,6 +96,8 @@ hosts:
           schema:birthDate: {css: .born, as: date}
           schema:deathDate: {css: .died, as: date}
           schema:nationality: {css: .country}
+
+match: [schema:Movie]
 
 mapping:
   schema:Movie: wn:movie-noun-1

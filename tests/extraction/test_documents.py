@@ -299,6 +299,7 @@ def test_html_is_read_whatever_its_label_and_data_is_no_page_without_rules():
         assert reading.page.title == "M"
         with pytest.raises(NotAPageError):
             read("A licence.", host, "/film/1", media)
+    assert value("<main><p>a<br>b</main>", "p") == ["a b"]
     with pytest.raises(NotAPageError):
         refuse_type("application/json", reading.kind)
     with pytest.raises(OutageError):

@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -92,11 +93,29 @@ def test_the_listing_and_the_api_are_read_to_their_last_pages(ask):
     assert ask(f"SELECT ?n {{ {goose} }} ORDER BY ?n") == ["Goose for <12s", "Sunday matinee"]
 
 
+@pytest.fixture(scope="module")
+def runners_demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runner")
+    return folder, run_demo(folder, "--ports", 0, 0)
+
+
+def test_a_film_is_matched_across_the_sites_and_its_remake_is_not(cli, runners_demo):
+    store = ("--store", runners_demo[0] / "demo.db")
+    joins = "?a a schema:Movie; owl:sameAs ?b . ?b schema:datePublished ?year"
+    found = cli("query", f"SELECT ?a ?year {{ {joins} }} ORDER BY ?a", "--format", "csv", *store)
+    (goose, year), (_, same_year) = list(csv.reader(io.StringIO(found.stdout)))[1:]
+    assert goose.endswith("/film/1-the-clockmakers-goose")
+    assert year == same_year == "1994"
+    merged = cli("describe", "--merged", goose, *store).stdout
+    assert "book.php?id=" in merged and merged.count("schema:duration") == 1
+
+
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_the_runners_crawl_and_another_export_the_same_bytes(cli, run, tmp_path):
-    done = run_demo(tmp_path, "--ports", 0, 0)
+def test_the_runners_crawl_and_another_export_the_same_bytes(cli, run, tmp_path, runners_demo):
+    folder, done = runners_demo
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.index"))
     assert done.returncode == 0, done.stderr
-    assert f"The dump is {tmp_path / 'demo.nt'}" in done.stdout
+    assert f"The dump is {folder / 'demo.nt'}" in done.stdout
     feed = (tmp_path / "demo.nt").read_bytes()
     assert len(rdflib.Graph().parse(data=feed, format="nt")) > 300
     assert len(set(pyoxigraph.parse(feed, pyoxigraph.RdfFormat.N_TRIPLES))) > 300

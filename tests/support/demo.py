@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import yaml
 from filelock import FileLock
 
 from examples.demo.server import serving
@@ -33,7 +34,7 @@ def demo(tmp_path_factory):
     """Both sites, being served: `run("crawl", demo.network)`."""
     network = tmp_path_factory.mktemp("demo") / "network.yaml"
     with serving((0, 0)) as sites:
-        network.write_text(sites.network_text(), encoding="utf-8")
+        network.write_text(_with_eight_films(sites), encoding="utf-8")
         yield Served(sites.films, sites.books, network)
 
 
@@ -50,9 +51,16 @@ def demo_store(tmp_path_factory, worker_id):
     with FileLock(folder / "lock"):
         if not origins.exists():
             with serving((0, 0)) as sites:
-                network.write_text(sites.network_text(), encoding="utf-8")
+                network.write_text(_with_eight_films(sites), encoding="utf-8")
                 command = [sys.executable, "-m", "artnet", "crawl", network, "--store", store]
                 done = subprocess.run(command, capture_output=True, text=True, timeout=180)
             assert done.returncode == 0, done.stderr
             origins.write_text(json.dumps([sites.films, sites.books]))
     return Crawled(*json.loads(origins.read_text()), network, store)
+
+
+def _with_eight_films(sites):
+    """Return the demo's network without the book site's films. Only test_demo.py matches those."""
+    network = yaml.safe_load(sites.network_text())
+    del network["match"], network["hosts"][1]["entities"]["book"]["records"]
+    return yaml.safe_dump(network, sort_keys=False, allow_unicode=True)

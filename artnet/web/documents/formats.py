@@ -4,7 +4,7 @@ import codecs
 import re
 from enum import StrEnum
 
-from lxml.html.defs import tags as HTML_TAGS
+from lxml.html import defs
 
 from artnet.web.documents.json_text import PREAMBLE
 from artnet.web.page import Page
@@ -44,6 +44,8 @@ _JSON_START = re.compile(
     PREAMBLE.pattern
     + r"""(?:\{\s*(?:"|\}|$)|\[\s*(?:[\[\]{"]|$|(?:-?[\d.]+|true|false|null)\s*(?:,|\]\s*$)))"""
 )
+# A fragment of HTML may start with these. HTML's `data` and `search` are likelier roots of XML.
+_HTML_TAGS = defs.tags | {"template", "main", "picture", "dialog", "slot"}
 _FEEDS = ("rss", "feed", "rdf:RDF", "atom:feed")
 
 
@@ -90,7 +92,7 @@ def _markup(start: str, label: Format) -> Format:
         return Format.HTML
     if label is Format.XML or root in _FEEDS:
         return Format.XML
-    if root.lower() in HTML_TAGS:
+    if root.lower() in _HTML_TAGS:
         return Format.XML if start.startswith("<?xml") and label is not Format.HTML else Format.HTML
     is_xml = start.startswith("<?xml") or (root and "-" not in root and label is not Format.HTML)
     return Format.XML if is_xml else Format.HTML
