@@ -70,6 +70,10 @@ SHAPES = {
     "cards with adverts between": {
         "row": CARD, "size": 2, "group": "{}<div class='card ad'><h3>Buy our mug</h3></div>",
     },
+    "cards and those last viewed": {
+        "row": CARD,
+        "around": f"<div id=all>{{}}</div><div><h2>Recently viewed</h2>{SIDEBAR}</div>",
+    },
     "sections": {"row": CARD, "group": "<section><h2>Shelf</h2>{}</section>", "size": 2},
     "a table": {"row": CELLS, "around": "<table><tr><th>Book<th>By<th>Out<th>Cost{}</table>"},
     "a table with plain heads and a pager": {
@@ -216,6 +220,20 @@ def test_a_title_that_is_not_always_a_link_and_has_a_badge_at_times():
     titles = ["<a href=/1>Ann</a>", "<a href=/2>Bo</a>", "Cy", "<a href=/4>Di</a> <em>New</em>"]
     page = "<table>" + "".join(f"<tr><td>{t}<td>{n}0 kg" for n, t in enumerate(titles, 1))
     wanted = [{"who": w, "mass": f"{n}0 kg"} for n, w in enumerate(("Ann", "Bo", "Cy", "Di"), 1)]
+    assert learn_records(page, wanted[:2]).apply(page) == wanted
+
+
+@pytest.mark.parametrize(
+    ("start", "row"),
+    [
+        ("<table><tr><td>Person<td>Where", "<tr><td>{}<td>{}"),
+        ("<div><p class='r hd'><i>Person</i><i>Where</i>", "<p class=r><i>{}</i><i>{}</i>"),
+    ],
+)
+def test_a_head_that_is_built_like_the_rows_is_no_record(start, row):
+    rows = [("Ann Lee", "Oslo"), ("Bo Fox", "Rome"), ("Cy Young", "Lima")]
+    page = start + "".join(row.format(*each) for each in rows)
+    wanted = [{"name": name, "city": city} for name, city in rows]
     assert learn_records(page, wanted[:2]).apply(page) == wanted
 
 

@@ -18,6 +18,7 @@ from artnet.extraction.learning.listings.members import Each, Evidence, Members
 from artnet.extraction.learning.listings.structure import (
     features,
     lineage,
+    name_of,
     path_likeness,
     signature,
 )
@@ -51,7 +52,9 @@ class Listing:
         costs = [sum(c.price for rule in plan[:1] for c in rule) for plan, _ in self.plans.values()]
         apart = 3.0 * (not is_shown(self.heads[0])) + 1.5 * any(map(is_aside, self.heads))
         apart += 8 * (1 - min(path_likeness(self.heads[0], head) for head in self.heads))
-        size = 1.5 * math.log2(max(len(self.each.records), 1))
+        homes = {name_of(lineage(head)[1]) for head in self.heads}
+        count = sum(name_of(lineage(record)[1]) in homes for record in self.each.records[:1000])
+        size = 1.5 * math.log2(max(count, 1)) - 1.5 * (len(homes) > 1)
         return self.faults + sum(costs) / len(costs) + apart - size
 
 
@@ -74,6 +77,9 @@ def learn_listing(
     for rank, heads in islice(possible_heads(examples), _MOST_HYPOTHESES):
         if any(listing.faults < MISSED and rank > known + _CLOSE_RANK for known, listing in found):
             break
+        # Other records of a list that already fits would only give the same rules again.
+        if any(each.faults < MISSED and set(heads) <= set(each.each.records) for _, each in found):
+            continue
         if listing := _listing(examples, heads, job):
             found.append((rank, listing))
     return min((listing for _, listing in found), key=lambda listing: listing.price, default=None)

@@ -28,6 +28,7 @@ _MISCOUNTED = 2.0
 _EXTRA_TEXT = 3.0
 _STRUCK_CLASS = re.compile(r"(^|[-_ ])(old|was|strike\w*|crossed|before)($|[-_ ])|oldprice", re.I)
 _BOUND = re.compile(r"(?<=\(\.\+\?\)\(\?:)(\\s\*\\?[(\[|•·]| [-–—] )(?=\|\$\)$)")
+_LABELLED = re.compile(r"\w[:：]\\s\*\(\.\+\)$")
 _ANY_BOUND = r"\s*[(\[|•·]| [-–—] "
 _COUNTING = re.compile(r"(?<!\bt[dh])(?<!/\*)\[(\d+|last\(\)[^]]*)\]")
 
@@ -66,6 +67,10 @@ class RecordSearch(Search):
         elif not cut and self.taken and not re.search(r"\d", place.text):
             found.append(Cut(r"^\D+$", (), 2.0))
         elif cut:
+            # All that follows a label is its value, though it be "sold out" for a price.
+            found = [
+                c._replace(cost=c.cost - 0.6 * bool(_LABELLED.search(c.regex or ""))) for c in found
+            ]
             # In a line of several fields, the one after this may be missing.
             bounded = ((c, _BOUND.sub(lambda _: _ANY_BOUND, c.regex or "")) for c in found)
             found += [

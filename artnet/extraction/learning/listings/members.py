@@ -10,12 +10,19 @@ from typing import NamedTuple
 from lxml.etree import XPathError
 from lxml.html import HtmlElement
 
-from artnet.extraction.learning.listings.structure import Markup, features, lineage, signature
+from artnet.extraction.learning.listings.structure import (
+    Markup,
+    features,
+    lineage,
+    name_of,
+    signature,
+)
 from artnet.extraction.learning.paths import Step, is_aside, names, position, quoted, tag_of
 from artnet.extraction.selecting import element_text
 from artnet.network.rules import compile_xpath
 
 _HEADING = re.compile("head|caption|foot|total|pagin|pager|sponsor|(^|[-_])ads?($|[-_])", re.I)
+_EXTRAS = re.compile("viewed|related|recommend|popular|may (also )?like|trending|sponsored", re.I)
 _COST_IN_RECORDS = 0.2
 """What one unit of a selector's cost is worth, where a record won or lost is 1."""
 _GUARD = 1.5
@@ -69,6 +76,12 @@ class Members:
         self._order = {element: number for number, element in enumerate(pool)}
         self._first = min(self._order.get(head, 0) for head in heads)
         self._classes = set.intersection(*(set(signature(head)[1]) for head in heads))
+        self._around_heads = {
+            outer
+            for head in heads
+            for outer in head.iterancestors()
+            if signature(outer) != signature(head)  # A comment may hold the replies to it.
+        }
         self._place = cache(self._place_of)
         self._period = self._period_of_run()
         self._markup = Markup(heads)
@@ -90,7 +103,8 @@ class Members:
         self, evidence: Callable[[HtmlElement], Evidence] | None = None
     ) -> dict[HtmlElement, float]:
         """Weigh the elements by their markup and, once the fields have rules, by their values."""
-        weights, seen, headers = {}, set(), set()
+        weights, headers = {}, set()
+        seen: dict[object, HtmlElement] = {}
         for element, likeness in self._likeness.items():
             found = evidence(element) if evidence and likeness >= 0.15 else None
             if element in self._heads:
@@ -104,10 +118,12 @@ class Members:
                 headers.add(found.texts)
             else:
                 weight = 1.0 if self._is_record(element, likeness, found) else -1.0
+            twin = seen.get(found.texts) if found else None
             if weight > 0 and element not in self._heads:
-                weight = self._for_its_place(element, found is not None and found.texts in seen)
+                is_nested = twin in lineage(element) or element in self._around_heads
+                weight = -1.0 if is_nested else self._for_its_place(element, twin is not None)
             if weight > 0 and found:
-                seen.add(found.texts)
+                seen[found.texts] = element
             weights[element] = weight
         return weights
 
@@ -155,7 +171,8 @@ class Members:
         if is_built_alike:
             return found.like >= max(found.unlike, 1) or bool(found.like and likeness == 1)
         if found.like < min(2, found.fields):
-            return likeness >= 0.45 and not found.unlike and not _spans_columns(element)
+            is_whole = bool(found.texts[0]) and not found.unlike and not _spans_columns(element)
+            return is_whole and likeness >= 0.45
         enough = likeness >= 0.3 or found.like_numbers > 0
         return enough and found.like > 2 * found.unlike and 2 * found.like >= found.fields
 
@@ -172,6 +189,11 @@ class Members:
             return False
         # Before the examples, the first row that differs from them in any way heads the columns.
         differs = found.unlike > 0 or (element.tag == "tr" and self._likeness[element] < 0.9)
+        if element.getnext() is self._heads[0] and position(element)[0] == 1:
+            # A table mostly has a head, and people mostly start at the first record.
+            is_plain = element.find(".//a") is None and not element.xpath("../../thead")
+            is_named = bool(set(signature(element)[1]) - own)
+            differs = differs or is_named or (element.tag == "tr" and is_plain)
         return differs and position(element)[0] <= 2
 
     def _for_its_place(self, element: HtmlElement, is_repeat: bool) -> float:
@@ -181,7 +203,9 @@ class Members:
         place = self._place(parent)
         if place == _SAME_PLACE:
             return 1.0
+        headings = parent.xpath("(*[1] | preceding-sibling::*[1])[self::h2 or self::h3]")
         is_elsewhere = is_aside(element) and not is_aside(self._heads[0])
+        is_elsewhere = is_elsewhere or any(_EXTRAS.search(element_text(h)[:60]) for h in headings)
         if is_repeat or is_elsewhere or self._order[element] < self._first:
             return -1.0
         return 0.5 if self._likeness[element] >= (0.6 if place else 0.75) else -1.0
@@ -193,7 +217,9 @@ class Members:
             ours = lineage(head)[1:]
             if [e.tag for e in ours] == [e.tag for e in theirs]:
                 same = all(
-                    _name(a) == _name(b) for a, b in zip(ours, theirs, strict=True) if a is not b
+                    name_of(a) == name_of(b)
+                    for a, b in zip(ours, theirs, strict=True)
+                    if a is not b
                 )
                 best = max(best, _SAME_PLACE if same else _SAME_TAGS)
         return best
@@ -260,10 +286,6 @@ class Members:
         yield Step("[position() < last()]", None, _GUARD + 3.0)
         if self._period:
             yield Step(f"[position() mod {self._period[0]} = {self._period[1]}]", None, _GUARD + 2)
-
-
-def _name(element: HtmlElement) -> object:
-    return signature(element), re.sub(r"\d+", "", element.get("id", ""))
 
 
 def _is_header_row(element: HtmlElement) -> bool:

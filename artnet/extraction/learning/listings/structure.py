@@ -1,5 +1,6 @@
 """How alike two elements are in their markup and in where they stand."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 
@@ -20,6 +21,11 @@ def signature(element: HtmlElement) -> Signature:
     """Return an element's tag, and those of its classes that do not differ from one to the next."""
     classes = element.get("class", "").split() if isinstance(element.tag, str) else []
     return str(element.tag), tuple(sorted(filter(is_lasting, classes)))
+
+
+def name_of(element: HtmlElement) -> tuple[Signature, str]:
+    """Return an element's signature with its id, less any number in that."""
+    return signature(element), re.sub(r"\d+", "", element.get("id", ""))
 
 
 def path_likeness(one: HtmlElement, other: HtmlElement) -> float:
