@@ -53,6 +53,11 @@ def entry(address: str) -> FrontierEntry:
     return FrontierEntry(address, ORIGIN, "film")
 
 
+def spread(seconds: list[float]) -> str:
+    """Other work on the machine lengthens the median, and hardly the fastest."""
+    return f"{median(seconds) * 1000:.2f} ms (fastest {min(seconds) * 1000:.2f})"
+
+
 def main(location: str, pages: int = 20_000) -> None:
     chance, leasing, counting, writing = random.Random(1), [], [], []
     pages -= pages % BATCH
@@ -86,9 +91,9 @@ def main(location: str, pages: int = 20_000) -> None:
         size = db.size()
     print("| For each page | Measured |\n|---|---|")
     print(f"| Room in the database, with indexes | {size / pages / 1000:.1f} KB |")
-    print(f"| Shared by all workers: the run's budget | {median(leasing) * 1000:.2f} ms |")
-    print(f"| Shared by a host's workers: field statistics | {median(counting) * 1000:.2f} ms |")
-    print(f"| Its transaction, beside other workers' | {median(writing) * 1000:.2f} ms |")
+    print(f"| Shared by all workers: the run's budget | {spread(leasing)} |")
+    print(f"| Shared by a host's workers: field statistics | {spread(counting)} |")
+    print(f"| Its transaction, beside other workers' | {spread(writing)} |")
     print(f"| A worker's CPU time for the store | {cpu / pages * 1000:.2f} ms |")
 
 
