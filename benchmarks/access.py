@@ -51,7 +51,7 @@ def browser(pages=1000):
         site, crawl = crawl_of(pages, page, folder, film={"render": {"wait_for": "h1"}})
         process = crawl.start()
         for mark in range(pages // 10, pages + 1, pages // 10):
-            sizes = []
+            sizes = [megabytes(process.pid)]
             while len(site.paths) < mark and process.poll() is None:
                 sizes += [megabytes(process.pid)] if site.paths else []
                 time.sleep(2)

@@ -24,6 +24,7 @@ BROWSER_VARIABLE = "ARTNET_BROWSER"
 CLOSING_TIME = 10.0
 
 _NAMES = (
+    "chromium-headless-shell",  # It has no windows to open, and so is the fastest.
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
     *("microsoft-edge", "brave-browser"),
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
@@ -40,6 +41,14 @@ _NO_NETWORK = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
 )
+_UNWANTED_FEATURES = (
+    # Each context would load the address bar's own pages, which doubles the cost of a page.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    # This list replaces Playwright's, which switches these off too.
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter"),
+    *("Translate", "LensOverlay", "OptimizationHints", "DestroyProfileOnBrowserClose"),
+)
+_ARGUMENTS = (*_NO_NETWORK, "--disable-gpu", f"--disable-features={','.join(_UNWANTED_FEATURES)}")
 
 
 def find_browser() -> str | None:
@@ -94,7 +103,7 @@ class Chromium:
         try:
             browser = await self._playwright.chromium.launch(
                 executable_path=self._path,
-                args=_NO_NETWORK,
+                args=_ARGUMENTS,
                 chromium_sandbox=self._sandboxed,
                 handle_sigint=False,
             )
