@@ -1,6 +1,7 @@
 """Logins, against a real server but with no Scrapy, which makes them quick."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -13,6 +14,7 @@ from artnet.network.loading import parse_network
 from artnet.web.http import Client
 from artnet.web.messages import DownloadError, HttpRequest
 from artnet.web.page import Page
+from support.crawls import host
 from support.members import FORM, LOGIN, PASSWORD, WAYS, Members
 from support.server import Reply, redirect
 
@@ -154,3 +156,19 @@ def test_what_counts_as_a_logout_link(path, leaves):
         Page("<a href=/exit?t=0a1b2c3d4e5f>Log out</a><a href=/>Log out</a>", "http://a.b/c")
     )
     assert (f"http://a.b{path}" in known) == leaves
+
+
+@pytest.mark.parametrize(
+    ("keys", "read"),
+    [
+        ({"login": LOGIN, "obey_robots": False}, True),
+        ({"login": LOGIN}, False),
+        ({"obey_robots": False}, False),
+    ],
+)
+def test_a_private_pages_noindex_can_be_overruled(cli, tmp_path, keys, read):
+    described = host(SimpleNamespace(url="http://films.example/"), **keys)
+    (tmp_path / "n.yaml").write_text(yaml.safe_dump({"hosts": [described]}))
+    (tmp_path / "a.html").write_text('<meta name="robots" content="NONE,NOARCHIVE"><h1>Owl</h1>')
+    done = cli("extract", "a.html", "--network", "n.yaml", "--url", "http://films.example/film/1")
+    assert ("Owl" in done.stdout) == read
