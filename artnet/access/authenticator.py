@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from artnet.access.login import LoginSteps, Probe
 from artnet.access.session import Session
-from artnet.access.signs import SessionSigns, Shown, leads_to
+from artnet.access.signs import MISSING, SessionSigns, Shown, leads_to
 from artnet.errors import WallError
 from artnet.web.messages import DownloadError, Failure, HttpRequest, HttpResponse, Send
 from artnet.web.walls import LOGIN
@@ -103,7 +103,7 @@ class Authenticator:
         response = await self._again(*witness)
         if response.is_passing:
             raise DownloadError(Failure.BROKEN, f"HTTP {response.status}")
-        if response.status in (404, 410):
+        if response.status in MISSING:
             self._private = self._last_good = None
             return False
         return not self.is_logged_out(response)

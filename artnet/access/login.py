@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from artnet.access.forms import find_form
 from artnet.access.session import Session
-from artnet.access.signs import DENIED, SessionSigns, Shown, leads_to, page_of
+from artnet.access.signs import DENIED, MISSING, SessionSigns, Shown, leads_to, page_of
 from artnet.errors import ArtNetError, RefusedError
 from artnet.web.messages import (
     ACCEPT,
@@ -182,7 +182,7 @@ class LoginSteps:
             if self._signs.shown(response) is not Shown.IN:
                 raise self.refuse("'logged_in' finds nothing after it. Check the password")
             return self._show, replace(home, url=response.url)
-        if shown is Shown.OUT:
+        if shown is Shown.OUT and landing.status not in MISSING:
             raise self.refuse("it was refused, as the form came back. Check the password")
         # The form's own answer, or an address with a one-time code, cannot be asked for again.
         lasting = "?" not in landing.url and not leads_to(landing.url, first.url)

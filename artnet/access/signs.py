@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import Enum, auto
 from itertools import islice
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -10,12 +11,13 @@ from artnet.errors import InputError, RefusedError
 from artnet.extraction.selecting import elements, texts
 from artnet.network.model import Host
 from artnet.text import fold
-from artnet.web.messages import HttpResponse, bare
+from artnet.web.messages import HttpResponse, bare, is_same_origin
 from artnet.web.page import Page
 from artnet.web.urls import normalise, resolve
 from artnet.web.walls import LOGIN_PATH, is_challenge
 
 DENIED = (401, 403, 419, 440)
+MISSING = (404, 410)
 
 _REMEMBERED = 5000
 _LEAVING = (
@@ -80,19 +82,23 @@ class SessionSigns:
         self._offers_logout = False
 
     def shown(self, response: HttpResponse) -> Shown:
+        # Some sites tell a stranger that a page is missing, or send them home or to another site.
+        # That is only suspected where a page can prove that the session lives.
+        provable = self._offers_logout or bool(self._host.login and self._host.login.logged_in)
         if target := response.location:
             ours = self.login_url is not None and leads_to(target, self.login_url)
-            usual = "://" in target and LOGIN_PATH.fullmatch(urlsplit(target).path)
-            return Shown.OUT if ours or usual else Shown.NOTHING
-        page = page_of(response, self._host)
-        try:
+            path = urlsplit(target).path
+            away = path == "/" or not is_same_origin(response.url, target)
+            suspect = ours or LOGIN_PATH.fullmatch(path) or (away and provable)
+            return Shown.OUT if suspect else Shown.NOTHING
+        page, shown = page_of(response, self._host), Shown.NOTHING
+        with suppress(RefusedError):
             if response.status in DENIED:
                 return Shown.NOTHING if is_challenge(page) else Shown.OUT
-            if not response.has_markup or response.stopped or response.is_passing:
-                return Shown.NOTHING
-            return self._shown_by(page, found=response.is_html)
-        except RefusedError:
-            return Shown.NOTHING
+            if response.has_markup and not (response.stopped or response.is_passing):
+                shown = self._shown_by(page, found=response.is_html)
+        hidden = response.status in MISSING and provable and shown is Shown.NOTHING
+        return Shown.OUT if hidden else shown
 
     def _shown_by(self, page: Page, found: bool) -> Shown:
         offers_logout = self._logout_links.learn(page)

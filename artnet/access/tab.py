@@ -26,6 +26,7 @@ from artnet.web.messages import (
 from artnet.web.urls import WEB_SCHEMES
 from artnet.web.walls import LOGIN_PATH, is_challenge_header
 
+BLANK = "blank when rendered"
 UNFINISHED = "not rendered in time"
 
 _POLL = 0.05
@@ -40,7 +41,8 @@ _NEEDED = ("script", "xhr", "fetch")
 _FETCHED = (*_NEEDED, "stylesheet")
 _NOT_PASSED_ON = ("content-length", "transfer-encoding", "connection", "set-cookie")
 _SIZE = """() => [document.getElementsByTagName('*').length,
-    document.body ? document.body.innerText.trim().length : 0]"""
+    document.body ? document.body.innerText.trim().length
+        + [...document.body.querySelectorAll('*')].filter(e => e.shadowRoot).length : 0]"""
 _SCROLL = """() => {
     for (const box of [document.scrollingElement, ...document.querySelectorAll('body, body *')])
         if (box && box.scrollHeight > box.clientHeight + 1) box.scrollTop = box.scrollHeight;
@@ -97,6 +99,8 @@ class Tab:
         self._requests = 0
         self._waiting: set[asyncio.Task[Any]] = set()
         self._active = time.monotonic()
+        self._missing: str | None = None
+        """A script or data, from any site, that could not be had."""
         self._moved: HttpResponse | None = None
         self._failure: HttpResponse | DownloadError | None = None
 
@@ -129,9 +133,12 @@ class Tab:
                 scrolls -= 1
             else:
                 break
-        if isinstance(self._failure, DownloadError) and not self._moved:
-            raise self._failure
-        return self._moved or self._failure or await self.snapshot()  # type: ignore[return-value]
+        outcome = self._moved or self._failure
+        if isinstance(outcome, DownloadError):
+            raise outcome
+        if outcome is None and self._missing and not (await self._size())[1]:
+            raise OutageError(BLANK, f"{self._missing} could not be loaded")
+        return outcome or await self.snapshot()
 
     async def snapshot(self) -> HttpResponse:
         assert self.page
@@ -234,7 +241,10 @@ class Tab:
         assert task
         self._waiting.add(task)
         try:
-            return await self._download(route)
+            response = await self._download(route)
+            if asked.resource_type in _NEEDED and (response is None or response.status >= 400):
+                self._missing = self._missing or bare(asked.url).partition("?")[0]
+            return response
         except asyncio.CancelledError:
             return None
         finally:

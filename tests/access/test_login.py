@@ -77,6 +77,11 @@ def test_a_forbidden_page_is_not_taken_for_an_expired_session(serve, way, menu, 
     assert (last, members.tries) == ("Film 1", most)
 
 
+def test_a_page_that_is_really_missing_costs_no_login(serve):
+    site = serve({"/gone": Reply("", 404)}, members := Members())
+    assert (visit(site, ["gone"], ["gone"]), members.tries) == ([404, 404], 1)
+
+
 @pytest.mark.parametrize(
     "refusal", [FORM.format(""), Reply("No", 401), "Wrong password", redirect("/door?error=1", 302)]
 )

@@ -186,8 +186,11 @@ def test_a_page_that_lacks_its_data_is_not_taken_for_whole(serve, render):
     site = serve(vue_pages() | {"/api/film/1": Reply("", 429)}, SHELL)
     render(f"{site.url}film/1", Render(wait_for="h1"))
     assert render.status == 429
+    site.pages["/vue.js"] = [Reply("", 404), site.pages["/vue.js"]]
+    with pytest.raises(OutageError, match=r"blank when rendered: .*/vue\.js could not"):
+        render(f"{site.url}film/2")
     with pytest.raises(OutageError, match="'h2' did not appear"):
-        render(f"{site.url}film/2", Render(wait_for="h2", timeout=1))
+        render(f"{site.url}film/2", Render(wait_for="h2", timeout=3))
 
 
 def test_a_session_that_expires_under_a_script_is_renewed(serve, render, monkeypatch):
@@ -227,3 +230,10 @@ def test_a_missing_browser_says_how_to_get_one(monkeypatch, tmp_path):
     monkeypatch.setattr(browser, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"pip install '\.\[browser\]'"):
         browser.find_browser()
+
+
+def test_a_forced_charset_is_for_the_download_and_not_for_what_is_rendered(serve, cli, tmp_path):
+    body = script("document.write('<h1>Žena</h1>')").encode("cp1250")
+    site = serve(default=Reply(body, headers={"Content-Type": "text/html; charset=utf-8"}))
+    crawl = Crawl(tmp_path, host(site, force_charset="windows-1250"))
+    assert "Žena" in cli("extract", f"{site.url}film/1", "--network", crawl.file, "--render").stdout

@@ -64,3 +64,55 @@ def test_a_post_source_is_sent_again_after_a_307_and_not_after_a_303(serve, tmp_
     sent = {hit.path: (hit.method, hit.body) for hit in site.log}
     assert sent["/list-a"] == sent["/list-b"] == sent["/a"] == ("POST", b"q=owl")
     assert sent["/b"] == sent["/film/1"] == ("GET", b"")
+
+
+@pytest.fixture(scope="module")
+def particular(tmp_path_factory):
+    """Hosts that each need one thing, crawled together from a list of seeds."""
+    czech = Reply(
+        film("Žena").encode("cp1250"), headers={"Content-Type": "text/html; charset=utf-8"}
+    )
+    pages = {
+        "/robots.txt": "User-agent: *\nDisallow: /film/no?z=",
+        "/list": links("/film/yes?z=1&a=2", "/film/no?z=1&a=2", "/film/hidden", "/film/czech"),
+        "/film/yes?z=1&a=2": film("As linked"),
+        "/film/hidden": Reply(film("Hidden"), headers={"X-Robots-Tag": "mybot: noindex"}),
+        "/film/czech": czech,
+    }
+    challenge = Reply("", 405, {"x-amzn-waf-action": "captcha"})
+    guarded = {"/robots.txt": "", "/list": links(*(f"/film/{n}" for n in range(60)))}
+    site, wall, other = Site(pages), Site(guarded, challenge), Site()
+    folder = tmp_path_factory.mktemp("crawl")
+    seeds = "".join(f"Site,{each.url}list\n" for each in (site, wall, other))
+    (folder / "seeds.csv").write_text(f"name,url\n{seeds}")
+    crawl = Crawl(folder, host(site, force_charset="windows-1250"), host(wall))
+    crawl.report = crawl.run("--seeds", "seeds.csv", "--user-agent", "MyBot/1.0", "--delay", 0)
+    crawl.site, crawl.wall, crawl.other = site, wall, other
+    yield crawl
+    for each in (site, wall, other):
+        each.close()
+
+
+def test_a_list_of_seeds_replaces_a_hosts_own_and_adds_other_sites(particular):
+    assert particular.site.paths[0] == "/list" and "/" not in particular.site.paths
+    assert particular.other.paths == ["/list"]
+
+
+def test_a_url_is_asked_for_and_forbidden_as_it_was_linked(particular):
+    assert particular.names()["/film/yes?a=2&z=1"] == "As linked"
+    assert not any(path.startswith("/film/no") for path in particular.site.paths)
+
+
+def test_a_robots_header_for_the_users_own_name_is_obeyed(particular):
+    assert "/film/hidden" in particular.site.paths and "/film/hidden" not in particular.names()
+
+
+def test_a_wrong_charset_is_overruled_by_crawl_and_extract(particular, cli):
+    assert particular.names()["/film/czech"] == "Žena"
+    url = f"{particular.site.url}film/czech"
+    assert "Žena" in cli("extract", url, "--network", particular.file).stdout
+
+
+def test_challenges_with_status_405_stop_their_host(particular):
+    assert "in a row gave a bot challenge" in particular.report
+    assert len(particular.wall.paths) < 30

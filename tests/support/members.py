@@ -15,6 +15,8 @@ WAYS = {
     "redirect": lambda hit: redirect(f"/door?next={hit.path}", 302),
     "form": lambda hit: html(f"<h1>Members</h1>{FORM.format('')}"),
     "403": lambda hit: Reply("Forbidden", 403),
+    "404": lambda hit: Reply("", 404),
+    "home": lambda hit: redirect("/", 302),
     "teaser": lambda hit: film("Teaser", "/door"),
 }
 
