@@ -135,23 +135,23 @@ class Gateway:
         if not response.is_html or _is_challenge(page):
             return response  # A challenge's script is never run: that would be solving it.
         from artnet.access.tab import Tab
+        from artnet.access.traffic import Traffic
 
         assert self._renderer
         headers = {**response.headers, "content-type": "text/html; charset=utf-8"}
         login = self._logins.get(session) if session else None
-        tab = Tab(
+        traffic = Traffic(
             replace(response, headers=headers, body=page.html.encode("utf-8", "replace")),
             replace(request, headers={**request.headers, **(session.headers if session else {})}),
-            render,
             partial(follow, partial(self._send_for_page, session, request.proxy, CookieJar())),
             lambda: session.jar.cookies(response.url) if session else [],
             logs_in=bool(login and login.is_needed),
         )
         try:
             is_logged_out = login.is_logged_out if login else lambda response: False
-            return await self._renderer.render(tab, render.timeout, is_logged_out)
+            return await self._renderer.render(Tab(traffic, render), render.timeout, is_logged_out)
         finally:
-            for refusal in tab.refused:
+            for refusal in traffic.refused:
                 self._warn(response.url, refusal)
 
     async def _send_for_page(

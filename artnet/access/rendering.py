@@ -39,7 +39,7 @@ class Renderer:
                 finally:
                     await self._close(tab, browser is self._chromium.running)
             except TimeoutError:
-                if browser.is_connected() and tab.page:
+                if browser.is_connected() and tab.traffic.page:
                     raise OutageError("hung in the browser", f"over {timeout:g} s") from None
                 if browser is self._chromium.running:
                     await self._chromium.kill()
@@ -73,14 +73,14 @@ class Renderer:
                 raise
 
     async def _close(self, tab: Tab, is_current: bool) -> None:
-        tab.abandon()
-        if tab.page and is_current:
+        tab.traffic.abandon()
+        if tab.traffic.page and is_current:
             try:
-                await asyncio.wait_for(tab.page.context.close(), CLOSING_TIME)
+                await asyncio.wait_for(tab.traffic.page.context.close(), CLOSING_TIME)
             except TimeoutError:
-                if tab.page.context.browser is self._chromium.running:
+                if tab.traffic.page.context.browser is self._chromium.running:
                     await self._chromium.kill()
-                tab.page = None
+                tab.traffic.page = None
             except Exception:
                 return  # The browser is gone, and the context with it.
 
@@ -88,5 +88,5 @@ class Renderer:
         """Give a tab a page in a context of its own, and send that to the tab's URL."""
         browser = await self._chromium.launch_browser()
         page = await (await browser.new_context(**tab.options)).new_page()
-        await tab.attach(page)
+        await tab.traffic.attach(page)
         await page.goto(tab.url, wait_until="commit")

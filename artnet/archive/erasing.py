@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from artnet.archive.warc import Span, spans
+from artnet.archive.spans import Span, spans
 from artnet.errors import ArtNetError
 from artnet.files import replacing
 

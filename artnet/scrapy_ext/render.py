@@ -38,7 +38,7 @@ class PlaywrightRenderer(Renderer):
             "playwright_context": f"artnet-{id(tab)}",
             "playwright_context_kwargs": tab.options,
             "playwright_include_page": True,
-            "playwright_page_init_callback": tab.attach,
+            "playwright_page_init_callback": tab.traffic.attach,
             "playwright_page_goto_kwargs": {"wait_until": "commit"},
         }
         await self._handler.download_request(Request(tab.url, meta=meta))
