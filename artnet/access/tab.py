@@ -136,11 +136,7 @@ class Tab:
                 if wanted and found:
                     return
                 what = f"'{wanted}' did not appear" if wanted else "its requests did not end"
-                blocked = (
-                    f"; a request was refused: {self.traffic.refused[0]}"
-                    if self.traffic.refused
-                    else ""
-                )
+                blocked = "".join(f"; refused, {each}" for each in self.traffic.refused[:1])
                 raise OutageError(UNFINISHED, f"{what} in {self._render.timeout:g} s{blocked}")
             await asyncio.sleep(_POLL)
 
