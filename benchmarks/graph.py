@@ -62,7 +62,7 @@ def build(entities: int) -> None:
 def patch(entities: int) -> None:
     """A hundred films get other names, tags and actors after an export."""
     with _copy(entities, indexed=False) as path, open_store(path) as store:
-        command = [*ARTNET, "export", "--store", path, "-o", os.devnull]
+        command = [*ARTNET, "export", "--store", path, "-o", os.devnull, "--format", "nt"]
         first, whole = measure(command), measure(command)
         revision = store.graph.revision()
         for number in range(100):

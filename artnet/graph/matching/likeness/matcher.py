@@ -112,8 +112,7 @@ class Matcher:
             each == ONLY_NUMBERS_DIFFER or (role_of(each.field), each.label) == _OTHER_POSITION
             for each in self._features
         ]
-        apart: Vector = np.asarray(evidence[:, columns].any(axis=1))
-        return apart
+        return np.asarray(evidence[:, columns].any(axis=1))
 
     def _corroborated(self, evidence: Vector) -> Vector:
         columns = [
@@ -137,7 +136,8 @@ class Matcher:
 
         def across(pairs: list[tuple[int, int]]) -> Vector:
             left, right = np.array(pairs, np.int64).reshape(-1, 2).T
-            return _coded(left, right)[self._table.sources[left] != self._table.sources[right]]
+            sources = self._table.sources
+            return np.asarray(_coded(left, right)[sources[left] != sources[right]])
 
         return across(joined), across(refused)
 
