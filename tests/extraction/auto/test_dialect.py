@@ -83,10 +83,21 @@ def test_a_date_is_typed(read, written, value, datatype):
 
 
 @pytest.mark.parametrize(
-    "written", ["PT90M", "1 hour 30 mins", "P0Y0M0DT1H30M0.000S", "PT1.5H", "90", "PT90 minutes"]
+    "written",
+    [
+        "PT90M",
+        "1 hour 30 mins",
+        "P0Y0M0DT1H30M0.000S",
+        "PT1.5H",
+        "90",
+        "PT90 minutes",
+        "P90M",
+        "P1H30M",
+    ],
 )
-def test_a_duration_has_one_spelling(read, written):
-    page = read(data=recipe(totalTime=written))
+@pytest.mark.parametrize("lang", ["en", "de"])
+def test_a_duration_has_one_spelling(read, written, lang):
+    page = read(data=recipe(totalTime=written), lang=lang)
     assert page.terms("totalTime") == [Literal("PT1H30M", XSD.duration)]
 
 

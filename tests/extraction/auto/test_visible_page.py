@@ -193,6 +193,11 @@ def test_a_book(read):
     assert page.texts("numberOfPages") + page.texts("datePublished") == ["159", "2010-06"]
 
 
+def test_a_works_author_is_the_entity_of_their_own_page(read):
+    page = read('<h1>The Ferry</h1><p>Author: <a href="/who/1">Ann Lee</a><p>ISBN: 0413600106')
+    assert page.terms("author") == ["https://site.example/who/1"]
+
+
 def test_an_encyclopedias_entry_is_about_its_person(read, story):
     page = read(
         '<h1>Ann Lee</h1><table class="infobox"><tr><th>Born<td>Ann Mary Lee<br>May 3, 1950 '

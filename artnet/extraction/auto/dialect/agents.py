@@ -15,6 +15,7 @@ from artnet.rdf.vocabulary import RDF, SCHEMA
 _AGENTS = frozenset({"Person", "Organization", "Brand"})
 _FIRMS = {"brand": "Brand", "publisher": "Organization", "manufacturer": "Organization"}
 _SHARED = frozenset({"author", "creator", "hiringOrganization", *_FIRMS})
+_WORKS = frozenset({"Movie", "Book", "CreativeWorkSeries", "Episode"})
 _FROM_READERS = frozenset({"Comment", "Review", "Rating"})
 
 
@@ -42,22 +43,36 @@ def share_agents(draft: Draft, origin: str) -> None:
             slug = "-".join(re.findall(r"[^\s.,]+", draft.text(agent, SCHEMA.name).casefold()))
             if isinstance(agent, Literal) or agent == draft.subject or not 0 < len(slug) < 200:
                 continue
-            if local(predicate) in _SHARED:
+            is_credit = local(predicate) not in _SHARED or (
+                local(predicate) in ("author", "creator") and _is_catalogued(draft, node)
+            )
+            # A catalogue has namesakes, and a page for each, so its people are known by those.
+            if is_credit and (page := _own_page(draft, agent, origin)):
+                names.setdefault(agent, page)
+            elif local(predicate) in _SHARED:
                 names[agent] = Iri(f"{origin}/#agent/{quote(slug, errors='replace')}")
                 if isinstance(agent, Iri):
                     draft.add(agent, SCHEMA.sameAs, agent, method)
-            elif isinstance(agent, Blank) and len(pages := draft.linked(agent, SCHEMA.url)) == 1:
-                # A cast has namesakes, so an actor is known by their own page.
-                is_own = pages[0].startswith(f"{origin}/") and pages[0] != f"{origin}/"
-                if is_own and pages[0] != draft.subject:
-                    names.setdefault(agent, pages[0])
     for agent, iri in list(names.items()):
         names |= _parts(draft, agent, iri)
-    former = {new: old for old, new in names.items() if isinstance(old, Iri)}
+    former = {new: old for old, new in names.items() if isinstance(old, Iri) and old != new}
     draft.rename(names)
     for new, old in former.items():
         same = draft.take(new, SCHEMA.sameAs)
         draft.put(new, SCHEMA.sameAs, {old if v == new else v: m for v, m in same.items()})
+
+
+def _is_catalogued(draft: Draft, node: Node) -> bool:
+    classes = draft.classes(node)
+    return bool(classes & _WORKS) or classes == {"CreativeWork", "Thing"}
+
+
+def _own_page(draft: Draft, agent: Node, origin: str) -> Node | None:
+    """Return the one page of the site that an agent's IRI or link leads to."""
+    pages = [agent] if isinstance(agent, Iri) else draft.linked(agent, SCHEMA.url)
+    if len(pages) != 1 or not pages[0].startswith(f"{origin}/"):
+        return None
+    return None if pages[0].partition("#")[0] in (f"{origin}/", draft.subject) else pages[0]
 
 
 def _parts(draft: Draft, agent: Node, iri: Node) -> dict[Node, Node]:

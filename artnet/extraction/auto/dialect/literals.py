@@ -92,12 +92,12 @@ def to_time(text: str) -> Literal | None:
 
 def to_duration(text: str, language: str | None, *, bare_minutes: bool = False) -> Literal:
     """Return a duration. With ``bare_minutes``, a number with no unit counts minutes."""
-    if bare_minutes and re.fullmatch(r"(?:PT)?\d{1,3}", text):
-        text = f"{text.removeprefix('PT')} min"
-    if broken := re.fullmatch(r"PT?(\d+ ?[^\W\d]{2,}.*|\d+H\d+M|\d{2,}M)", text):
-        # "PT1 hour" is a template's prefix before free text. No recipe takes "P30M", months.
-        is_iso = re.fullmatch(r"\d+(?:[YMWD]\d*)*(?:T.*)?", broken[1]) and not bare_minutes
-        text = text if is_iso or re.match(r"\d+DT", broken[1]) else broken[1].lower()
+    if bare_minutes and (bare := re.fullmatch(r"(?:PT)?(\d{1,3})|P(\d{2,3})M", text)):
+        text = f"PT{bare[1] or bare[2]}M"  # No recipe takes thirty months, as "P30M" says.
+    elif prefixed := re.fullmatch(r"PT(\d+ ?[^\W\d]{3,}.*)", text):
+        text = prefixed[1]  # A template has put "PT" before free text.
+    elif untimed := re.fullmatch(r"P(\d+H(?:\d+M)?)", text):
+        text = f"PT{untimed[1]}"
     return convert(text, "duration", language)
 
 
