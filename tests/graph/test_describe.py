@@ -97,3 +97,24 @@ def test_statements_and_members_come_in_pages(store, show):
     person = snapshot.catalogue.classes[f"<{WN['person-noun-1']}>"]
     assert (person.label, person.size, len(person.parents)) == ("person", 2, 2)
     assert len(snapshot.catalogue.members(person.term, offset=1)) == 1
+
+
+def test_records_and_ids_are_entities_and_a_pages_address_leads_to_its_own(cli, tmp_path):
+    page, listing = "http://shop.example/1", "http://shop.example/all"
+    own, record = Iri("tag:shop.example,2026:1"), Iri("urn:shop:2")
+    book = {"rdf:type": SCHEMA.Book, "schema:isbn": "9789999901017", "schema:keywords": "salt"}
+    with open_store(tmp_path / "shop.db", create=True) as shop:
+        relevance = Fact(Iri(page), Iri("urn:artnet:relevance"), Literal("0.5"))
+        put(shop, page, [*facts(own, book), relevance], alias=own, methods={relevance: "page"})
+        named = facts(record, {**book, "schema:name": "Salt"})
+        put(shop, listing, named, records={record: "book"})
+
+    def described(name):
+        return json.loads(cli("describe", name, "--store", "shop.db", "--format", "json").stdout)
+
+    assert [each["iri"] for each in described(page)] == [own, page]
+    assert [each["iri"] for each in described(own)] == [own]
+    found = next(each for each in described("salt") if each["iri"] == record)
+    said = {(each["object"], *each["sources"]) for each in found["statements"]}
+    derived = "urn:artnet:derived"
+    assert said >= {("Salt", listing), (own, derived), ("urn:artnet:tag:salt", derived)}

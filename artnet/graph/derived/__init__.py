@@ -126,6 +126,7 @@ class Derivation:
         """Bring the tables to a revision, from any other or from nothing."""
         if stamp and stamp.revision == stated.revision:
             return
+        mark = Lineage(stated.store.db).mark()  # Before reading, lest a `forget` come between.
         memo: Path | None = self._folder and self._folder / "derived.npz"
         joining, tagging = Joining(tables, stated, memo), Tagging(tables)
         subjects: Iterable[Mapping[str, Sequence[Quad]]]
@@ -153,7 +154,7 @@ class Derivation:
         digest = blake2b(repr(sorted(decided.items())).encode(), digest_size=16).hexdigest()
         joining.finish(decided, decided=not stamp or stamp.decisions != digest)
         tagging.finish()
-        size, mark = max(count, stamp.subjects if stamp else 0), Lineage(stated.store.db).mark()
+        size = max(count, stamp.subjects if stamp else 0)
         tables.db.execute("DELETE FROM stamp")
         new = _Stamp(_recipe(stated), stated.revision, mark, digest, size)
         tables.db.execute("INSERT INTO stamp VALUES (?)", (json.dumps(new),))
