@@ -19,14 +19,13 @@ from artnet.archive.index import Index
 from artnet.archive.warc import Record, read_response
 from artnet.archive.workers import Job, Recipe, extractor_for, read_pages, workers
 from artnet.crawl import results
-from artnet.crawl.change_checks import Change
 from artnet.crawl.choosing import Chooser
 from artnet.crawl.dispatch import Dispatcher
 from artnet.crawl.responses import HttpResponse, ResponseHandler
 from artnet.crawl.results import RETRY_AFTER, SITEMAP, Result
 from artnet.crawl.run import Run
 from artnet.crawl.slots import ErrorKind, HostSlot
-from artnet.crawl.symptoms import symptom_of
+from artnet.crawl.symptoms import Change, past_of, symptom_of
 from artnet.crawl.tasks import FetchTask, OpenTasks, Stage
 from artnet.errors import ArtNetError, RefusedError
 from artnet.extraction.reading import Reading
@@ -262,7 +261,9 @@ class _Unpaced(Dispatcher):
         if held is None or self._times.get(lease.id, 0) < held.since - COMMIT_LAG:
             return False
         # New rules may be the very mending of a redesign.
-        return symptom_of(lease, result.outcome, status) is not None
+        change = Change(lease, result, None, status)
+        past = past_of(change, self._store.pages)
+        return past is None or symptom_of(change, past) is not None
 
 
 class _ArchiveHandler(ResponseHandler):

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from artnet.crawl import results
-from artnet.crawl.change_checks import Change, ChangeChecker
+from artnet.crawl.change_checks import ChangeChecker
 from artnet.crawl.results import Result
 from artnet.crawl.slots import HostSlot
+from artnet.crawl.symptoms import Change
 from artnet.crawl.tasks import FetchTask, Hop, Stage
 from artnet.store.runs import Runs
 from artnet.store.values import Content
@@ -39,7 +40,8 @@ class Committer:
         """Record a change: now, or when other pages have shown whether to believe it."""
         lease, decided = change.lease, list(self._checkers[slot].review(change))
         if not any(each.lease is lease for each in decided):
-            self._tasks.move(FetchTask(slot, lease.url, lease), Stage.PROBATION)
+            task = FetchTask(slot, lease.url, lease, proposal=change.result.outcome.content)
+            self._tasks.move(task, Stage.PROBATION)
         self.record(slot, decided)
 
     def conclude(self, slot: HostSlot, *, may_fetch: bool) -> None:

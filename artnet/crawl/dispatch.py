@@ -9,13 +9,13 @@ from time import monotonic
 from typing import Any
 
 from artnet.crawl import results
-from artnet.crawl.change_checks import Change
 from artnet.crawl.choosing import Chooser
 from artnet.crawl.committer import Committer
 from artnet.crawl.options import Options
 from artnet.crawl.recorder import Recorder
 from artnet.crawl.results import Result
 from artnet.crawl.slots import SOURCE, HostSlot, Shares
+from artnet.crawl.symptoms import Change
 from artnet.crawl.tasks import FetchTask, Hop, OpenTasks, Purpose, Stage
 from artnet.errors import RefusedError
 from artnet.extraction.reading import Reading

@@ -83,10 +83,10 @@ class ResponseHandler:
                     self._count_error(task, ErrorKind.BAD_RESPONSE, f"HTTP {status}")
         return None
 
-    def finish(self, task: FetchTask, reading: Reading) -> None:
+    def finish(self, task: FetchTask, reading: Reading, *, dropped: bool = False) -> None:
         """Commit a reading that the pipelines are done with."""
         task.slot.errors.clear()
-        self._settle(task, signed_result(self._extractor, reading), reading)
+        self._settle(task, signed_result(self._extractor, reading, dropped=dropped), reading)
 
     def refuse(self, task: FetchTask, error: RefusedError) -> None:
         """End a task that met a wall, a limit or a guard."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple, Self
 from zlib import crc32
 
@@ -51,9 +52,15 @@ class Signature(NamedTuple):
         return cls(heading, values, int(size), int(links), noindex == "1", main, nested)
 
 
-def signed_result(extractor: Extractor, reading: Reading) -> results.Result:
-    """Return the result of a page that was read, with its signature."""
-    result = results.of_reading(extractor, reading)
+def signed_result(
+    extractor: Extractor, reading: Reading, *, dropped: bool = False
+) -> results.Result:
+    """Return the result of a page that was read, with its signature.
+
+    A page that the user's code ``dropped`` loses its triples, but is judged by what it said.
+    """
+    kept = replace(reading, statements=[], relevance=None, records={}) if dropped else reading
+    result = results.of_reading(extractor, kept)
     if result.outcome.content:
         result.outcome.content.signature = _signature(reading).encode()
     return result

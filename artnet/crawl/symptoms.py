@@ -1,10 +1,16 @@
 """What is suspicious about a change to one page, seen without regard to any other page."""
 
 import json
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from artnet.crawl.results import Result
 from artnet.crawl.signatures import Signature
+from artnet.extraction.reading import Reading
+from artnet.extraction.statements import Precedence, Statement
+from artnet.store.pages import Pages
 from artnet.store.values import Content, Lease, Outcome
 
 _LARGE = 2000
@@ -35,10 +41,45 @@ class Symptom(NamedTuple):
     """What the user is told if the change is held back."""
 
 
-def symptom_of(lease: Lease, outcome: Outcome, status: int) -> Symptom | None:
+@dataclass(eq=False)
+class Change:
+    """What a visit proposes to commit."""
+
+    lease: Lease
+    result: Result
+    reading: Reading | None = None
+    status: int = 200
+
+
+class Past(NamedTuple):
+    """What the store has of a page."""
+
+    signature: Signature | None
+    """None for a page that was stored by format 1."""
+    values: Hashable
+    """Equal for two pages that said the same."""
+    same_heading: bool
+
+
+def past_of(change: Change, pages: Pages) -> Past | None:
+    """Return what a change would replace, or None if the page has said nothing so far."""
+    lease, content = change.lease, change.result.outcome.content
+    after = Signature.decode(content.signature if content else None)
+    if before := Signature.decode(lease.signature):
+        return Past(before, before.values, after is not None and before.heading == after.heading)
+    if content is None or lease.fingerprint is None or not (said := pages.statements(lease.id)):
+        return None
+    old, new = (_own_literals(each) for each in (said, content.statements or ()))
+    page, reading = pages.get(lease.url), change.reading
+    same_title = bool(page and page.title and reading and page.title == reading.page.title)
+    return Past(None, old, same_title or old == new)
+
+
+def symptom_of(change: Change, past: Past) -> Symptom | None:
     """Compare the outcome of a visit with what the store has of the page."""
-    content, before = outcome.content, Signature.decode(lease.signature)
-    if content is None or content.statements is None or not _had_content(lease, before):
+    outcome, status, before = change.result.outcome, change.status, past.signature
+    content = outcome.content
+    if content is None or content.statements is None:
         return None
     if outcome.state == "gone":
         # 410 is never sent by accident.
@@ -51,7 +92,7 @@ def symptom_of(lease: Lease, outcome: Outcome, status: int) -> Symptom | None:
         return None
     if status == 202:
         return _symptom(Sign.COLLAPSE, after.values, "HTTP 202")
-    return _changed(lease, outcome, content, before, after)
+    return _changed(change.lease, outcome, content, past, after)
 
 
 def sparse_symptom(outcome: Outcome) -> Symptom | None:
@@ -69,22 +110,23 @@ def replaced(after: Signature) -> Symptom:
 
 
 def _changed(
-    lease: Lease, outcome: Outcome, content: Content, before: Signature | None, after: Signature
+    lease: Lease, outcome: Outcome, content: Content, past: Past, after: Signature
 ) -> Symptom | None:
-    same_heading = before is not None and before.heading == after.heading
+    before, same_heading = past.signature, past.same_heading
     if after.noindex:
         if same_heading or (before and before.noindex):
             return None
         return _symptom(Sign.COLLAPSE, after.values, "another page, with noindex, took its place")
-    # Where the user changed the rules, the predicates are expected to differ.
     rules = {(each or "").partition(".")[0] for each in (lease.fingerprint, outcome.fingerprint)}
-    if before is None:  # Stored by format 1, which knows only the fields that were filled.
-        had = {k for k, v in json.loads(lease.filled or "{}").items() if v and k in content.filled}
-        lost = lost_main = {name for name in had if not content.filled[name]}
+    if before and lease.fingerprint == outcome.fingerprint:
+        had, lost_main = set(before.main), set(before.main - after.main)
+        lost = set(before.predicates - after.predicates)
     else:
-        had = set(before.main) if len(rules) == 1 else set()
-        lost_main = had - after.main
-        lost = set(before.predicates - after.predicates) if len(rules) == 1 else set()
+        # After an upgrade or an edit the predicates may differ, so go by the fields that remain.
+        had = {k for k, v in json.loads(lease.filled or "{}").items() if v and k in content.filled}
+        lost_main = {name for name in had if not content.filled[name]}
+        lost = lost_main if len(rules) == 1 else set()
+        lost_main = lost if same_heading else lost_main
     # A listing's later pages run empty when it gets shorter.
     later_page = lease.chain is not None or (lease.kind == "source" and lease.depth > 0)
     ran_empty = same_heading and later_page
@@ -99,9 +141,9 @@ def _changed(
     return None if same_heading else replaced(after)
 
 
-def _had_content(lease: Lease, before: Signature | None) -> bool:
-    legacy = lease.state in ("done", "failed") and lease.fingerprint and not lease.alias
-    return before is not None or bool(legacy)
+def _own_literals(statements: Iterable[Statement]) -> frozenset[str]:
+    own = (each for each in statements if each.precedence == Precedence.OWN)
+    return frozenset(each.object for each in own if each.object[0] == '"')
 
 
 def _shrank(before: Signature, after: Signature) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from artnet.crawl.slots import HostSlot
 from artnet.errors import RefusedError
 from artnet.network.model import Host, Kind
-from artnet.store.values import Lease
+from artnet.store.values import Content, Lease
 
 
 class Purpose(Enum):
@@ -77,6 +77,8 @@ class FetchTask:
     attempts: int = 0
     not_before: float = 0.0
     sent_at: float = 0.0
+    proposal: Content | None = None
+    """On probation, what the page will say if its change is believed."""
     refusal: RefusedError | None = None
     """Why a spider's own request will fail without being sent."""
     cancel: Callable[[], object] | None = None

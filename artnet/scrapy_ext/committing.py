@@ -119,30 +119,33 @@ class CommitMiddleware(Component):
                 cause = error.__cause__ if isinstance(error, ExtractionError) else error
                 responses.give_up(task, "failed", crash_cause(cause))
             else:
-                responses.finish(task, self._whole_reading(scrape))
+                self._finish(scrape)
 
-    def _whole_reading(self, scrape: Scrape) -> Reading:
-        """Return the page's reading, with the statements of all the page's items."""
+    def _finish(self, scrape: Scrape) -> None:
+        """Commit the page's reading, with the statements of all the page's items."""
         items = [item for item in scrape.items if is_item(item)]
         reading = next((item for item in items if _is_reading_of(item, scrape)), None)
         if reading is None and scrape.reading and scrape.readings_sent:
             # A pipeline gave it another shape for the feeds, such as a dict.
             reading = scrape.reading
             items = [item for item in items if self._items.view(item).subject != reading.url]
-        if reading is None:
-            # Dropped or never yielded, the page keeps its links and loses its triples.
-            reading = scrape.reading or read_page(self._run, scrape)
-            reading = replace(reading, statements=[], relevance=None, records={})
-        else:
-            self._items.view(reading).statements()
+        # Dropped or never yielded, the page keeps its links and loses its own triples.
+        dropped = reading is None
+        reading = reading or scrape.reading or read_page(self._run, scrape)
+        self._items.view(reading).statements()
         if others := [item for item in items if item is not reading]:
+            if dropped:
+                reading, dropped = (
+                    replace(reading, statements=[], relevance=None, records={}),
+                    False,
+                )
             reading = replace(reading, records={**reading.records})
             reading.statements = [*reading.statements]
             for view in map(self._items.view, others):
                 reading.statements += view.statements(reading.url, reading.drops)
                 if isinstance(view.subject, Iri) and view.subject != reading.url:
                     reading.records.setdefault(view.subject, "item")
-        return reading
+        self._run.responses.finish(scrape.task, reading, dropped=dropped)
 
     def _add_late(self, item: Any, parent: Lease | None) -> None:
         """Store an item from a spider's own request, with the page that led to that request."""
@@ -154,6 +157,9 @@ class CommitMiddleware(Component):
         task = run.dispatcher.holder(parent.id) if parent else None
         if task and task.request and (scrape := task.request.meta.get(SCRAPE)):
             scrape.items.append(item)
+        elif task and task.proposal:
+            said = [*(task.proposal.statements or ()), *view.statements(task.url)]
+            task.proposal.statements = said
         elif page := parent.url if parent else isinstance(view.subject, Iri) and view.subject:
             drops: list[Drop] = []
             run.recorder.add_statements(page, view.statements(page, drops), drops=drops)

@@ -243,6 +243,37 @@ def test_further_items_are_stored_with_their_page_and_go_with_it(tmp_path, site,
     assert project.names() == {"/film/2": "Two"}
 
 
+def test_on_a_revisit_a_dropped_item_goes_and_a_renamed_page_keeps_its_late_items(
+    tmp_path, site, cli
+):
+    code = """
+    class Drop:
+        def process_item(self, item):
+            if isinstance(item, Reading) and "draft" in item.page.html:
+                raise scrapy.exceptions.DropItem("a draft")
+            return item
+
+    class Sub(Films):
+        name = "sub"
+        custom_settings = {"ITEM_PIPELINES": {Drop: 300}}
+
+        def parse(self, response):
+            yield from super().parse(response)
+            if response.url.endswith("/1"):
+                yield response.follow("/price", self.price, cb_kwargs={"url": response.url})
+
+        def price(self, response, url):
+            yield {"url": url, "price": 5}
+    """
+    project = Project(tmp_path, site, code, delay=0.05)
+    project.scrapy("crawl", "sub")
+    site.pages |= {"/film/1": film("Renamed"), "/film/2": film("Two") + "draft"}
+    cli("hosts", "reset", site.url, "--yes")
+    project.scrapy("crawl", "sub")
+    assert project.names() == {"/film/1": "Renamed"}
+    assert len(project.said("price")) == 1
+
+
 def test_fragments_are_kept_on_request_and_otherwise_missed_with_a_warning(tmp_path, site):
     code = """
     class Rows(scrapy.Spider):
