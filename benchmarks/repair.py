@@ -3,7 +3,7 @@
 SWDE is a folder as for ``benchmarks.learning``. Each site has two network files: one that was
 learnt, and one with the CSS paths that a browser's tools would give. Six of its pages are replayed
 into a store. Then all pages are redesigned at random, and the file is repaired from those six. A
-field is mended if it gives its old values on nine in ten of all the pages, the unseen ones too.
+field works if it gives its old values on nine of the ten pages, the unseen ones too.
 """
 
 import io
@@ -188,7 +188,7 @@ def trials(folder: Path, work: Path, seed: int) -> Iterator[tuple[str, str, str]
                     sum(a[field] == b[field] for a, b in zip(old, each, strict=True))
                     for each in (before, after)
                 )
-                if was == len(pages) and now == was:
+                if min(was, now) >= 0.9 * len(pages):
                     continue
                 outcome = told[field].outcome if field in told else None
                 if now >= 0.9 * len(pages):
@@ -212,6 +212,7 @@ def main(folder: Path, seed: int) -> None:
                 counts.setdefault(redesign, Counter())[verdict] += 1
                 if verdict != "mended":
                     print(f"{redesign}, {verdict}: {description}", file=sys.stderr)
+            print(f"After {file.parent.name}: {sum(counts.values(), Counter())}", file=sys.stderr)
     print(
         "| Redesign | Broken fields | Mended | Not, and said so | Not noticed | Wrong in silence |"
     )

@@ -121,7 +121,7 @@ def command(
     content = encoded_like(into, result.text)
     with options.writing(output) as target:
         target.write(content)
-    if output:
+    if output and str(output) != "-":
         _tell(f"Learnt {lesson.learnt} of {lesson.fields} fields. Next: artnet crawl {output}")
 
 

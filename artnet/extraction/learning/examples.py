@@ -68,7 +68,7 @@ def field_mistake(name: str) -> str | None:
 
 def kind_mistake(name: str) -> str | None:
     """Say what is wrong with the name of a kind of entity or record, if anything is."""
-    if re.fullmatch(r"[^\W\d][\w -]*", name) and name not in ("source", "sitemap"):
+    if name.strip() and "." not in name and name not in ("source", "sitemap"):
         return None
     return f"'{name}' cannot name a kind. Use a word with no dot, other than source and sitemap."
 

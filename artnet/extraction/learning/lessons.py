@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from artnet.errors import ArtNetError, InputError
-from artnet.extraction.learning.examples import Example, Examples
+from artnet.extraction.learning.examples import Example, Examples, kind_mistake
 from artnet.extraction.learning.json_paths import leaves
 from artnet.extraction.learning.listings.template import as_records, learn_records_from
 from artnet.extraction.learning.networks import NetworkFile, Records, Site, Source
@@ -61,6 +61,8 @@ class Lesson:
 
     def add(self, examples: Examples, file: NetworkFile, *, render: bool = False) -> None:
         """Raise ArtNetError if not one value was found."""
+        if mistake := examples.entity and kind_mistake(examples.entity):
+            raise InputError(mistake)
         listing = self._loaded(examples.listing) if examples.listing else None
         loaded = list(map(self._loaded, examples.pages))
         has_entity = any(each.example.values for each in loaded)
