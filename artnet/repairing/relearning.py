@@ -8,10 +8,11 @@ from typing import Any
 from lxml.html import Element, HtmlElement
 
 from artnet.extraction.contents import Data
-from artnet.extraction.learning.candidates import Evaluator, Search
+from artnet.extraction.learning.candidates import Search
 from artnet.extraction.learning.choosing import Plan, best_plan
 from artnet.extraction.learning.cuts import Cut
 from artnet.extraction.learning.entries import entries
+from artnet.extraction.learning.evaluating import Evaluator
 from artnet.extraction.learning.json_paths import holders, json_entries, json_key, leaves
 from artnet.extraction.learning.listings.fields import RecordSearch, part_of
 from artnet.extraction.learning.listings.members import each_of

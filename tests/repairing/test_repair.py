@@ -170,14 +170,11 @@ def test_a_changed_value_does_not_count_against_a_new_rule(redesign):
     assert (genre.outcome, genre.right, genre.checked) == (Outcome.MENDED, 4, 5)
 
 
-def test_rules_that_only_just_fit_the_pages_are_doubted(redesign):
-    new = pages(RENAMED)
-    new["/film/4"] = new["/film/4"].replace("9 April 1999", "1 June 2020, after 9 April 1999")
-    new["/film/4"] += "<p>9 April 1999</p>".join(["<p>1 May 2001</p>"] * 2)
-    result = redesign({path: page for path, page in new.items() if path != "/film/0"})
+def test_a_rule_that_few_pages_prove_is_written_but_doubted(redesign):
+    result = redesign(pages(RENAMED, [*FILMS[:2], *(film | {"day": 1} for film in FILMS[2:])]))
     (date,) = (each for each in result.fields if each.field == "schema:datePublished")
-    assert (date.outcome, date.checked, result.is_complete) == (Outcome.DOUBTFUL, 4, False)
-    assert "404" in result.problems[0]
+    assert (date.outcome, date.right, result.is_complete) == (Outcome.DOUBTFUL, 2, False)
+    assert ".out-now" in result.text
 
 
 def test_the_old_rule_stays_while_some_pages_have_the_old_layout(redesign):

@@ -4,35 +4,27 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import field as slot
-from functools import lru_cache
-from itertools import islice
 from statistics import mean
-from typing import Any, cast
+from typing import Any
 
-from lxml.etree import XPath, XPathError
-from lxml.html import Element, HtmlElement
+from lxml.etree import XPathError
+from lxml.html import HtmlElement
 
 from artnet.extraction.learning.cuts import Cut, cuts
+from artnet.extraction.learning.evaluating import Evaluator
 from artnet.extraction.learning.labels import Route, labelled
 from artnet.extraction.learning.likeness import Likeness
 from artnet.extraction.learning.paths import (
-    Step,
-    anywhere,
-    descents,
     is_aside,
     is_prose,
-    names,
-    quoted,
     resembles,
-    tag_of,
 )
-from artnet.extraction.learning.places import Place, Sample, endings, key
+from artnet.extraction.learning.places import Place, Sample, key
 from artnet.extraction.learning.predicates import is_name
-from artnet.extraction.selecting import find
-from artnet.network.rules import Rule
+from artnet.extraction.learning.routes import constant_words, named, worded
 
 Wanted = Sequence[str]
 """A field's values on one page. With none, the page lacks the field."""
@@ -51,7 +43,6 @@ _FAILED_CUT = 6.5
 _NOTHING = 3.0
 _CROWDED = 1.0
 _INLINE = ("a", "b", "code", "em", "i", "strong", "tt")
-_NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
 @dataclass
@@ -95,8 +86,8 @@ class CandidateRule:
     @property
     def is_own_name(self) -> bool:
         """Whether it selects the value's element by a tag, class or id that no other has."""
-        named = self.css is not None and self.xpath == self.start and not self.first
-        return named and self.cost < 2.0
+        is_named = self.css is not None and self.xpath == self.start and not self.first
+        return is_named and self.cost < 2.0
 
     def is_named_like(self, field: str) -> bool:
         """Whether its label or class says that it selects this field."""
@@ -110,37 +101,6 @@ class CandidateRule:
         ours, theirs = (re.findall(r'"([^"]*\w[^"]*)"', c.xpath) for c in (self, other))
         alike = any(key(a) in key(b) or key(b) in key(a) for a in ours for b in theirs)
         return alike or self.start == other.start
-
-
-class Evaluator:
-    """Runs selectors and cuts. It remembers their results, which the fields of a page share."""
-
-    def __init__(self) -> None:
-        self._starts: dict[tuple[HtmlElement, str], list[Any]] = {}
-        self._pieces: dict[tuple[Any, str | None, tuple[str, ...]], list[str]] = {}
-
-    def starts(self, root: HtmlElement, start: str) -> list[Any]:
-        """Return the nodes that the start of a selector finds."""
-        if (root, start) not in self._starts:
-            self._starts[root, start] = _compiled(start)(root)
-        return self._starts[root, start]
-
-    def matches(self, root: HtmlElement, start: str, way: str, attribute: str | None) -> list[Any]:
-        """Return the nodes that a whole selector finds."""
-        nodes, rest = self.starts(root, start), way + (f"/@{attribute}" if attribute else "")
-        return _compiled(f"$start{rest}")(root, start=nodes) if nodes and rest else nodes
-
-    def read(self, nodes: Iterable[Any], cut: Cut) -> tuple[str, ...]:
-        """Return the distinct texts that a rule with this cut reads from its matches."""
-        return tuple(dict.fromkeys(text for node in nodes for text in self._read(node, cut)))
-
-    def _read(self, node: HtmlElement | str, cut: Cut) -> list[str]:
-        if (known := (node, cut.regex, cut.split)) not in self._pieces:
-            if isinstance(node, str):
-                text, node = node, Element("p")
-                node.text = _NOT_XML.sub(" ", text)
-            self._pieces[known] = [found.text for found in find(node, _rule(*cut[:2]), "")]
-        return self._pieces[known]
 
 
 class Search:
@@ -193,9 +153,9 @@ class Search:
 
     def routes(self, sample: Sample, place: Place) -> Iterator[Route]:
         """Yield the ways from the root to a place."""
-        yield from _named(place, self.field)
+        yield from named(place, self.field)
         yield from labelled(sample, place, self.field, self.keys)
-        yield from _worded(place, self.field, _constant_words(self.wanted))
+        yield from worded(place, self.field, constant_words(self.wanted))
 
     def place_cost(self, place: Place) -> float:
         """A value is better read where a person sees it, and from the element closest around it."""
@@ -263,52 +223,6 @@ class Search:
                 # If a sound selector finds nothing, the page probably lacks the field.
                 total += min(candidate.cost, _NOTHING)
         return total / max(len(self.others), 1)
-
-
-@lru_cache(maxsize=4096)
-def _compiled(xpath: str) -> Callable[..., list[Any]]:
-    return cast("Callable[..., list[Any]]", XPath(xpath))
-
-
-@lru_cache(maxsize=1024)
-def _rule(regex: str | None, split: tuple[str, ...]) -> Rule:
-    return Rule(regex=regex, split=split)
-
-
-def _named(place: Place, field: str) -> Iterator[Route]:
-    """Yield routes from the element itself, and from each named one around it."""
-    lineage = (place.element, *place.element.iterancestors())
-    named = ((outer, names(outer, field)) for outer in lineage)
-    starts = [
-        (outer, name) for outer, ways in islice((n for n in named if n[1]), 6) for name in ways
-    ]
-    starts += [(outer, Step("body", "body", 4.0)) for outer in lineage if outer.tag == "body"]
-    starts += [(o, Step(tag_of(o), tag_of(o), 3.4)) for o in lineage[:2] if o.tag != "body"]
-    for outer, name in starts:
-        for way in descents(outer, place.element, field):
-            for end in endings(place):
-                yield anywhere(name), way + end
-
-
-def _worded(place: Place, field: str, constants: Collection[str]) -> Iterator[Route]:
-    """Yield routes to the text that has a word or sign which every example's value has."""
-    for word in [word for word in constants if word in place.text][:3]:
-        test = f"[contains(., {quoted(word)})]"
-        for outer in islice((place.element, *place.element.iterancestors()), 5):
-            for name in names(outer, field)[:1]:
-                way = "" if outer is place.element else f"//{tag_of(place.element)}"
-                way += "/text()" if place.node else ""
-                yield anywhere(name), Step(way + test, None, 1.8)
-
-
-def _constant_words(wanted: Sequence[Wanted]) -> list[str]:
-    """Return the units and signs, such as "mpg" or "$", that all of several numbers come with."""
-    values = list(dict.fromkeys(value for values in wanted for value in values))
-    if not values or not all(re.search(r"\d", value) for value in values):
-        return []
-    word = r"[^\W\d]{2,}" if len(values) > 1 else r"\b[a-z]{2,4}\b"
-    tokens = dict.fromkeys(re.findall(f"{word}|[$€£¥%]", values[0]))
-    return [token for token in tokens if all(token in value for value in values)]
 
 
 def _is_link(node: Any) -> bool:

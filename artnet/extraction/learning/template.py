@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from artnet.errors import InputError
-from artnet.extraction.learning.candidates import Evaluator, Search
+from artnet.extraction.learning.candidates import Search
 from artnet.extraction.learning.choosing import MISSED, Plan, choose, faults
 from artnet.extraction.learning.entries import entries, with_type
+from artnet.extraction.learning.evaluating import Evaluator
 from artnet.extraction.learning.json_paths import as_document, json_entries, json_key
 from artnet.extraction.learning.networks import NetworkFile, Site, Source
 from artnet.extraction.learning.places import Sample, key

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from artnet.extraction.learning.candidates import CandidateRule, Evaluator
+from artnet.extraction.learning.candidates import CandidateRule
 from artnet.extraction.learning.choosing import MISSED, Plan, best_plan, faults
+from artnet.extraction.learning.evaluating import Evaluator
 from artnet.extraction.learning.likeness import UNLIKE
 from artnet.extraction.learning.listings.fields import RecordSearch, is_struck, part_of
 from artnet.extraction.learning.listings.locating import ExampleRecord, possible_heads

@@ -9,8 +9,9 @@ from typing import Any, cast
 
 from lxml.html import HtmlElement
 
-from artnet.extraction.learning.candidates import CandidateRule, Evaluator, Search, Wanted
+from artnet.extraction.learning.candidates import CandidateRule, Search, Wanted
 from artnet.extraction.learning.cuts import Cut, by_shape
+from artnet.extraction.learning.evaluating import Evaluator
 from artnet.extraction.learning.labels import Route
 from artnet.extraction.learning.listings.members import Each
 from artnet.extraction.learning.listings.routes import LONGEST_RUN, Routes

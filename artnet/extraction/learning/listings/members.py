@@ -1,15 +1,14 @@
 """Which elements are records like the examples, and the ``each`` rule that selects just those."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 from lxml.etree import XPathError
 from lxml.html import HtmlElement
 
+from artnet.extraction.learning.listings.selectors import guards, selectors
 from artnet.extraction.learning.listings.structure import (
     Markup,
     features,
@@ -17,7 +16,7 @@ from artnet.extraction.learning.listings.structure import (
     name_of,
     signature,
 )
-from artnet.extraction.learning.paths import Step, is_aside, names, position, quoted, tag_of
+from artnet.extraction.learning.paths import Step, is_aside, position, quoted, tag_of
 from artnet.extraction.selecting import element_text
 from artnet.network.rules import compile_xpath
 
@@ -25,9 +24,7 @@ _HEADING = re.compile("head|caption|foot|total|pagin|pager|sponsor|(^|[-_])ads?(
 _EXTRAS = re.compile("viewed|related|recommend|popular|may (also )?like|trending|sponsored", re.I)
 _COST_IN_RECORDS = 0.2
 """What one unit of a selector's cost is worth, where a record won or lost is 1."""
-_GUARD = 1.5
 _SAME_TAGS, _SAME_PLACE = 1, 2
-_MOST_NAMED_ANCESTORS = 4
 
 
 class Evidence(NamedTuple):
@@ -132,13 +129,14 @@ class Members:
 
         ``paths`` lead from a record to its values. Having one of them may be what marks it.
         """
-        selected = [(s, last, self._select(s.xpath)) for s, last in self._selectors()]
+        selected = [(s, last, self._select(s.xpath)) for s, last in selectors(self._heads[0])]
         selected = [each for each in selected if each[2].issuperset(self._heads)]
         if not selected:
             return None
-        guards = [(Step(), None)] + [
+        near = [e for e, weight in weights.items() if weight < 0 and self._likeness[e] > 0]
+        tests = [(Step(), None)] + [
             (guard, passed)
-            for guard in self._guards(weights, paths)
+            for guard in guards(self._heads[0], near, paths, self._period)
             if (passed := self._select(f"//{self._tag}{guard.xpath}")).issuperset(self._heads)
         ]
 
@@ -154,7 +152,7 @@ class Members:
                 options.append((worth(found, selector.cost), selector, last, found))
                 # A position counts among those that passed the tests before it, so it goes first.
                 usable = [
-                    g for g in guards[1:] if "position" not in g[0].xpath or "[" not in last.xpath
+                    g for g in tests[1:] if "position" not in g[0].xpath or "[" not in last.xpath
                 ]
                 scored = [(worth(found & p, selector.cost + g.cost), g, p) for g, p in usable if p]
                 best = max(scored, key=lambda each: each[0], default=None)
@@ -244,49 +242,6 @@ class Members:
         except (XPathError, ValueError):
             return set()
 
-    def _selectors(self) -> Iterator[tuple[Step, Step]]:
-        """Yield selectors that may find the heads, each with its last step."""
-        head = self._heads[0]
-        lasts = [Step(self._tag, self._tag, 2.4), *_record_names(head)]
-        yield from ((Step("//") + last.dearer(2.0 * (last is lasts[0])), last) for last in lasts)
-        named = ((n, _names(outer)) for n, outer in enumerate(head.iterancestors()))
-        for depth, starts in islice((n for n in named if n[1]), _MOST_NAMED_ANCESTORS):
-            between = lineage(head)[1 : depth + 1][::-1]
-            ways = [Step("//", " ", 0.3 + 0.1 * depth), *_ways_down(between)]
-            for start in starts:
-                for way in ways:
-                    for last in lasts:
-                        yield Step("//") + start + way + last.dearer(-0.7 * last.cost), last
-
-    def _guards(self, weights: Mapping[HtmlElement, float], paths: Sequence[str]) -> Iterator[Step]:
-        """Yield tests that the heads may pass and other elements fail."""
-        head = self._heads[0]
-        near = [e for e, w in weights.items() if w < 0 and self._likeness[e] > 0]
-        if self._tag == "tr":
-            cells = len(head.findall("td"))
-            yield Step("[td]", None, _GUARD - 0.5)
-            yield from (Step(f"[td[{n}]]", None, _GUARD + n / 50) for n in range(2, cells + 1))
-            tests = ["th", "td[@colspan]", "parent::thead", "parent::tfoot", "td/b", "td/strong"]
-            yield from (Step(f"[not({test})]", None, _GUARD + 0.3) for test in tests)
-        classes = Counter(name for element in near for name in signature(element)[1])
-        for name, _ in classes.most_common(8):
-            if re.fullmatch(r"[A-Za-z_][\w-]*", name, re.ASCII):
-                yield Step(f'[not(has-class("{name}"))]', f":not(.{name})", _GUARD + 0.1)
-        for name in head.attrib:
-            if re.fullmatch(r"[a-z][a-z-]*", name):
-                yield Step(f"[@{name}]", f"[{name}]", _GUARD + 1.0)
-        yield from (Step(f"[{path}]", None, _GUARD + 0.8) for path in paths)
-        for inner in dict.fromkeys(map(tag_of, islice(head.iterdescendants("*"), 40))):
-            yield Step(f"[.//{inner}]", None, _GUARD + 1.2)
-        for other in near[:3]:
-            for word in element_text(other).split()[:1]:
-                test = f"starts-with(normalize-space(), {quoted(word)})"
-                yield Step(f"[not({test})]", None, _GUARD + 2.5)
-        yield from (Step(f"[position() > {n}]", None, _GUARD + 1.4 + n / 10) for n in (1, 2))
-        yield Step("[position() < last()]", None, _GUARD + 3.0)
-        if self._period:
-            yield Step(f"[position() mod {self._period[0]} = {self._period[1]}]", None, _GUARD + 2)
-
 
 def _is_header_row(element: HtmlElement) -> bool:
     parent = element.getparent()
@@ -297,49 +252,3 @@ def _is_header_row(element: HtmlElement) -> bool:
 
 def _spans_columns(element: HtmlElement) -> bool:
     return element.tag == "tr" and len(element.findall("*")) == 1
-
-
-def _record_names(head: HtmlElement) -> Iterator[Step]:
-    """Yield the names that a record's element may share with the others."""
-    tag = tag_of(head)
-    yield from (n for n in names(head, "product item result card", most=8) if "@id=" not in n.xpath)
-    if kind := re.fullmatch(r"\S+/(\w+)", head.get("itemtype", "")):
-        yield Step(f'{tag}[contains(@itemtype, "{kind[1]}")]', f"{tag}[itemtype*={kind[1]}]", 1.2)
-    if start := re.fullmatch(r"([A-Za-z][A-Za-z_-]+)\d[\w-]*", head.get("id", "")):
-        yield Step(f'{tag}[starts-with(@id, "{start[1]}")]', f"{tag}[id^={start[1]}]", 2.0)
-    for name in head.attrib:
-        if re.fullmatch(r"data-[a-z-]+", name):
-            yield Step(f"{tag}[@{name}]", f"{tag}[{name}]", 2.2)
-
-
-def _names(outer: HtmlElement) -> list[Step]:
-    """Return the ways to pick an element that holds the records."""
-    found = names(outer, "list results products items")[:3]
-    if outer.tag in ("main", "table", "body"):
-        found.append(Step(str(outer.tag), str(outer.tag), 4.0 if outer.tag == "body" else 2.6))
-    if outer.tag == "table":
-        cells = outer.xpath("(tr | */tr)[1]/*")
-        for text in [t for cell in cells if re.fullmatch(r"\D{3,30}", t := element_text(cell))][:2]:
-            test = f"(tr | */tr)[1]/*[contains(., {quoted(max(text.split(), key=len))})]"
-            is_header = cells[0].tag == "th"
-            found.append(Step(f"table[{test}]", None, 3.0 if is_header else 4.5))
-    return found
-
-
-def _ways_down(between: Sequence[HtmlElement]) -> Iterator[Step]:
-    """Yield the child steps through some elements, up to the last step's axis."""
-    if any(element.tag == "tbody" for element in between[:-1]):
-        between = between[max(n for n, e in enumerate(between[:-1]) if e.tag == "tbody") + 1 :]
-        start = Step("/", None, 1.0)
-    else:
-        start = Step()
-    counted = [n for n, element in enumerate(between) if position(element)[1] > 1]
-    for chosen in dict.fromkeys([(), *((n,) for n in counted), tuple(counted)]):
-        way = start
-        for number, element in enumerate(between):
-            tag, place = tag_of(element), position(element)[0]
-            if number in chosen:
-                way += Step(f"/{tag}[{place}]", f" > {tag}:nth-of-type({place})", 3.0)
-            else:
-                way += Step(f"/{tag}", f" > {tag}", 0.2)
-        yield way + Step("/", " > ")
