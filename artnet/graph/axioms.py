@@ -40,7 +40,10 @@ class Rule:
 
 
 class Axioms:
-    """Terms are encoded. An OWL restriction counts as a class, whose name is a blank node."""
+    """Answers questions about classes and properties for the reasoner and the joins.
+
+    Terms are encoded. An OWL restriction counts as a class, whose name is a blank node.
+    """
 
     def __init__(self, triples: Iterable[Triple]) -> None:
         self._said: dict[str, dict[str, set[str]]] = defaultdict(dict)

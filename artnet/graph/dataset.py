@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 
 
 class Dataset:
-    """Each stream is sorted, has no duplicates, and is not disturbed by a running crawl.
+    """The graph that exports, patches and the SPARQL index read.
 
+    Its streams are sorted, have no duplicates, and are not disturbed by a running crawl.
     ``guessed=False`` reads the store as if no page had made a guess. ``cached=False`` leaves the
     store's cache of derived statements alone, for a revision that will not be needed again.
     """

@@ -126,7 +126,7 @@ class Derivation:
         """Bring the tables to a revision, from any other or from nothing."""
         if stamp and stamp.revision == stated.revision:
             return
-        mark = Lineage(stated.store.db).mark()  # Before reading, lest a `forget` come between.
+        mark = Lineage(stated.store.db).mark()  # Taken first, so that a later `forget` shows.
         memo: Path | None = self._folder and self._folder / "derived.npz"
         joining, tagging = Joining(tables, stated, memo), Tagging(tables)
         subjects: Iterable[Mapping[str, Sequence[Quad]]]

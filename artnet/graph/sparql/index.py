@@ -111,7 +111,7 @@ class Index:
             return work(self.current())
 
     def condemn(self, snapshot: Snapshot) -> None:
-        """Take note that a snapshot cannot be read, so that the next update starts afresh."""
+        """Mark a snapshot as damaged, so that the next update starts afresh."""
         self._tell("The index is damaged, and is being made again.")
         SnapshotDirectory(self._folder).condemn(snapshot)
 
@@ -215,7 +215,7 @@ class Index:
 
     @contextmanager
     def _condemning(self, snapshot: Snapshot) -> Iterator[None]:
-        """Go on after the block if the snapshot proves damaged. A full disk is not its fault."""
+        """If the block finds the snapshot damaged, mark it and go on. A full disk is raised."""
         try:
             yield
         except DAMAGE as error:

@@ -31,7 +31,7 @@ class Stamp:
     """Changes with whatever calls for a fresh start: the ontologies, or the index's format."""
     revision: int
     mark: list[int]
-    """Of the store's lineage: one that was put back from an earlier backup does not have it."""
+    """From ``Lineage``: it shows a store that was restored from a backup or had pages erased."""
     derived_revision: int
     derived_seconds: float
     """How long the derived statements took to work out."""

@@ -80,7 +80,7 @@ class Update:
             self.restate_unsourced({str(quad.subject) for quad in removed})
 
     def finish(self) -> None:
-        """Infer again wherever something changed, and write everything down."""
+        """Infer again wherever something changed, and save the draft."""
         self._infer(self._affected | self._credited_by(self._retyped))
         before, self._about_classes = self._about_classes, self._class_statements()
         kinds = before.keys() | self._about_classes.keys()

@@ -176,11 +176,11 @@ class Matcher:
     def _strongest(self, evidence: Vector, field: str, sign: int) -> Vector:
         if sign < 0 and role_of(field) in (Role.LOCAL, Role.REFERENCE):
             return np.zeros(len(evidence))
-        columns = [each.field == field and _tells(each, sign) for each in self._features]
+        columns = [each.field == field and _shown_in_reasons(each, sign) for each in self._features]
         return np.asarray(evidence[:, columns].max(axis=1, initial=0))
 
 
-def _tells(feature: Feature, sign: int) -> bool:
+def _shown_in_reasons(feature: Feature, sign: int) -> bool:
     return feature.weight * sign > 0 and (feature.field != NAME or sign < 0 or feature.weight > 2)
 
 
