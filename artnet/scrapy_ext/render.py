@@ -13,7 +13,7 @@ from artnet.access.rendering import Renderer
 from artnet.access.tab import Tab
 
 # Its debug lines hold every URL that a script asks for, tokens and all.
-logging.getLogger("scrapy-playwright").setLevel(logging.INFO)
+logging.getLogger("scrapy-playwright").setLevel(logging.WARNING)
 
 
 class PlaywrightRenderer(Renderer):
