@@ -62,7 +62,7 @@ def to_lxml(root: Element, templates: Sequence[Element]) -> HtmlElement:
         for node in reversed(list(islice(siblings, _MOST_OUTER_COMMENTS))):
             if isinstance(node, Comment):
                 with suppress(ValueError):
-                    add(etree.Comment(node.data))
+                    add(HtmlComment(node.data))
     # lxml keeps these for as long as someone, such as the page, holds the root element.
     vars(tree).update(_templates=lambda: [_copied(each) for each in templates], _completed={})
     return tree
