@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from secrets import token_urlsafe
 
 import click
 
@@ -55,6 +56,9 @@ from artnet.text import as_message
     show_default=True,
     help="Stop a query that gives more rows.",
 )
+@click.option(
+    "--edit", is_flag=True, help="Also save a network file and run crawls, given a printed token."
+)
 def command(
     location: str,
     port: int,
@@ -63,22 +67,26 @@ def command(
     archive: Path | None,
     timeout: float,
     max_rows: int,
+    edit: bool,
 ) -> None:
     """Open a store in the browser, with a SPARQL endpoint.
 
-    It changes nothing, and follows a crawl that is running or starts later.
+    Without --edit it changes nothing. It follows a crawl that is running or starts later.
     """
     from artnet.archive.writing import archive_folder
     from artnet.explorer.server import Explorer
     from artnet.explorer.settings import Settings
 
+    token = token_urlsafe(24) if edit else None
     settings = Settings(
-        location, archive or archive_folder(location), host, names, timeout, max_rows
+        location, archive or archive_folder(location), host, names, timeout, max_rows, token=token
     )
     explorer = Explorer(settings, port)
     store = as_message(location)
     if "://" not in location and not Path(location).expanduser().exists():
         click.echo(f"There is no store at {store} yet.", err=True)
     click.echo(f"Exploring {store} at {explorer.url} until Ctrl+C.", err=True)
+    if token:
+        click.echo(f"To edit, open {explorer.url}run?token={token}", err=True)
     with suppress(KeyboardInterrupt):
         explorer.run()

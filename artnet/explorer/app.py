@@ -19,7 +19,16 @@ from artnet.errors import ArtNetError, InputError, RefusedError
 from artnet.explorer.calls import HTML, Call
 from artnet.explorer.guards import Guards
 from artnet.explorer.resources import NoStoreError, NotReadyError, Resources
-from artnet.explorer.views import clicking, entities, merged, overview, queries, search, tables
+from artnet.explorer.views import (
+    clicking,
+    entities,
+    merged,
+    overview,
+    queries,
+    running,
+    search,
+    tables,
+)
 from artnet.explorer.views import pages as page_views
 from artnet.text import as_message
 
@@ -99,6 +108,9 @@ def create_app(resources: Resources) -> Starlette:
             pages.route("/learn/page", clicking.builder),
             pages.route("/learn/archived", clicking.archived_page),
             learning.route("/learn/rules", clicking.rules, ("POST",)),
+            pages.route("/run", running.screen),
+            pages.route("/run/save", running.save, ("POST",)),
+            pages.route("/run/act", running.act, ("POST",)),
             *_static_routes(),
         ],
         middleware=[Middleware(Guards, resources.settings)],

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from artnet.archive.warc import Archive, find_files
 from artnet.errors import ArtNetError, InputError
+from artnet.explorer.jobs import Job
 from artnet.explorer.paced import Paced
 from artnet.explorer.settings import Settings
 from artnet.explorer.summary import Progress, Summary, progress, summarise
@@ -56,6 +57,7 @@ class Resources:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.job = Job(settings.location)
         self.archive = Paced(self._read_archive, self._archive_files)
         self._lock = threading.RLock()
         self._opened: _Opened | None = None
@@ -95,6 +97,7 @@ class Resources:
         self._follower.start()
 
     def close(self) -> None:
+        self.job.stop()
         self._closing = True
         self._wanted.set()
         self._follower.join()

@@ -28,11 +28,12 @@ _LEFT_OUT = frozenset(
 _ATTRIBUTES = frozenset(("align", "class", "colspan", "dir", "id", "lang", "rowspan", "style"))
 
 
-def inert(page: Page, style: str) -> str:
+def inert(page: Page, style: str, *, plain: bool = False) -> str:
     """Return the page written anew from known tags and attributes, under a stylesheet.
 
     Each piece of text and each image is a ``<x-value>``, whose ``data-element`` is the place of
-    its element in ``page.tree.iter()``.
+    its element in ``page.tree.iter()``. A ``plain`` copy has none of the page's own styles, which
+    may lay one text over another.
     """
     numbers = {element: number for number, element in enumerate(page.tree.iter())}
     parts = [f'<!doctype html><meta charset="utf-8"><title>Archived page</title>{_style(style)}']
@@ -43,16 +44,18 @@ def inert(page: Page, style: str) -> str:
         if isinstance(node, str):
             parts.append(node)
         else:
-            pending += reversed(list(_copy(node, page, numbers[node])))
+            pending += reversed(list(_copy(node, page, numbers[node], plain)))
     return "".join(parts)
 
 
-def _copy(element: HtmlElement, page: Page, number: int) -> Iterator[HtmlElement | str]:
+def _copy(
+    element: HtmlElement, page: Page, number: int, plain: bool
+) -> Iterator[HtmlElement | str]:
     tag = element.tag
     if not isinstance(tag, str) or tag in _LEFT_OUT:
         return
     if tag == "style":
-        yield _style(element.text or "")
+        yield "" if plain else _style(element.text or "")
     elif tag == "img":
         if (source := page.resolve(element.get("src", ""))) and source.startswith("http"):
             extra = f' class="artnet-image" data-text="{escape(source)}"'
@@ -60,6 +63,7 @@ def _copy(element: HtmlElement, page: Page, number: int) -> Iterator[HtmlElement
     else:
         name = tag if tag in _KEPT or tag == "body" else "div" if tag in _BLOCKS else "span"
         kept = [(key, value) for key, value in element.items() if key in _ATTRIBUTES]
+        kept = [pair for pair in kept if not (plain and pair[0] == "style")]
         attributes = "".join(f' {key}="{escape(printable(value))}"' for key, value in kept)
         bare = tag in ("html", "head")
         yield "" if bare else f"<{name}{attributes}>"

@@ -18,3 +18,5 @@ class Settings:
     rows: int
     memory: int = 2 << 30
     """The bytes that one query may take."""
+    token: str | None = None
+    """What a browser must show to change anything. With none, the explorer only reads."""

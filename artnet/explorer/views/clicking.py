@@ -1,41 +1,35 @@
 """A network file built by clicking on archived pages."""
 
 import json
-from collections.abc import Sequence
+import re
+import threading
 from importlib.resources import files
-from itertools import islice
-from typing import NamedTuple
+from typing import Any
+from weakref import WeakKeyDictionary, proxy
 
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from artnet.errors import InputError, RefusedError
+from artnet.archive.warc import Archive
+from artnet.errors import InputError
 from artnet.explorer import sandbox
+from artnet.explorer.browser_files import check_browser_file
 from artnet.explorer.calls import Call
 from artnet.explorer.naming import Names
 from artnet.explorer.resources import NoStoreError
-from artnet.extraction.learning.examples import field_mistake
+from artnet.explorer.views.running import may_edit
 from artnet.extraction.learning.patterns import entity_patterns, matches, outline
-from artnet.extraction.learning.places import Sample
-from artnet.extraction.learning.sites import describe_site
-from artnet.extraction.learning.template import Template, learn_from, network_file
+from artnet.extraction.learning.workbench import Pick, Picks, Result, Workbench
+from artnet.network.rules import VALUE_TYPES
 from artnet.text import fold, squeeze
 from artnet.web.page import Page
 from artnet.web.urls import split_origin
 
-_GROUPS, _IN_A_GROUP, _TRIED = 40, 6, 8
-_MOST_PAGES, _MOST_PICKS = 5, 100
+_GROUPS, _IN_A_GROUP, _SHOWN = 40, 6, 25
+_MOST_PAGES, _MOST_PICKS = 20, 100
+_BENCHES: WeakKeyDictionary[Archive, Workbench] = WeakKeyDictionary()
+_LEARNING = threading.Lock()
 _NAMES = Names({}, {}, {})
-
-
-class Pick(NamedTuple):
-    """A value that was clicked or typed."""
-
-    url: str
-    field: str
-    text: str
-    """Empty if the page lacks the field."""
-    element: int | None
 
 
 def choose(call: Call) -> Response:
@@ -60,84 +54,123 @@ def builder(call: Call) -> Response:
     page = _archived(call, call.text("url"))
     patterns = entity_patterns([page.url])
     listings = [u for u in _route(call, page.url) if not matches(patterns, split_origin(u)[1])]
-    return call.page("builder.html", url=page.url, listings=listings, names=_NAMES)
+    # Pages with the same shape of address are one kind.
+    origin, address = split_origin(page.url)
+    folder = re.sub(r"\d+", "", address.partition("?")[0].split("/")[1])
+    depth, parameters = outline(address)
+    shape = f"{origin} {folder if depth > 1 or parameters else patterns[0]} {depth} {parameters}"
+    return call.page(
+        "builder.html",
+        url=page.url,
+        listings=listings,
+        names=_NAMES,
+        shape=shape,
+        may_edit=may_edit(call),
+    )
 
 
 def archived_page(call: Call) -> Response:
     style = files("artnet.explorer").joinpath("static", "archived.css").read_text("utf-8")
-    copy = sandbox.inert(_archived(call, call.text("url")), style)
+    copy = sandbox.inert(_archived(call, call.text("url")), style, plain=bool(call.text("plain")))
     return HTMLResponse(copy, headers={"Content-Security-Policy": sandbox.POLICY})
 
 
 def rules(call: Call) -> Response:
     """Learn from the picks, and give the network file with what it finds on pages like theirs."""
-    picks, listing, entity = _read(call.body)
-    pages = {url: _archived(call, url) for url in dict.fromkeys(pick.url for pick in picks)}
-    template = learn_from(
-        [_example(page, [pick for pick in picks if pick.url == url]) for url, page in pages.items()]
-    )
-    site = describe_site(
-        list(pages.values()), _archived(call, listing) if listing else None, entity
-    )
-    alike = [
-        url
-        for url in call.resources.archive().urls()
-        if url.startswith(site.base_url) and url not in pages
-        if matches(site.patterns, split_origin(url)[1])
-    ]
-    # From all over the crawl: pages that were fetched together tend to be alike.
-    tried = [*pages, *islice(alike, 0, None, max(len(alike) // _TRIED, 1))][: len(pages) + _TRIED]
+    kinds, base = _read(call.body)
+    if base is not None:
+        check_browser_file(base, "network.yaml")
+    archive = call.resources.archive()
+    for url in {pick.url for kind in kinds for pick in kind.picks}:
+        _archived(call, url)
+    with _LEARNING:
+        if archive not in _BENCHES:
+            # The workbench must not keep its archive alive.
+            weak = proxy(archive)
+            _BENCHES[archive] = Workbench(lambda url: weak.page(url), lambda: weak.urls())
+        draft = _BENCHES[archive].build(kinds, base)
+    first = draft.results[0]
     answer = {
-        "entity": site.entity,
-        "fields": list(template.rules),
-        "pages": [row for url in tried if (row := _tried(call, template, url))],
-        "alike": len(alike),
-        "misses": list(map(str, template.misses)),
-        "network": network_file(template, site),
+        "network": draft.text,
+        "types": VALUE_TYPES,
+        "results": list(map(_as_json, draft.results)),
+        # The first kind again, as version 1.0 gave it.
+        "entity": first.name,
+        "fields": [column.field for column in first.columns],
+        "pages": [
+            {
+                "url": row.url,
+                "label": _label(row.url),
+                "values": {f: c.texts for f, c in thing.items()},
+            }
+            for row in first.rows
+            for thing in row.things[:1]
+        ],
+        "alike": max(first.alike - len({pick.url for pick in kinds[0].picks}), 0),
+        "misses": first.warnings,
     }
     return JSONResponse(answer)
 
 
-def _read(body: bytes) -> tuple[list[Pick], str | None, str | None]:
+def _as_json(result: Result) -> dict[str, object]:
+    rows = [
+        {
+            "url": row.url,
+            "label": _label(row.url),
+            "things": [{f: cell._asdict() for f, cell in t.items()} for t in row.things[:_SHOWN]],
+            "nothing": row.nothing,
+            "dropped": row.dropped[:3],
+        }
+        for row in result.rows
+    ]
+    return result._asdict() | {"columns": [c._asdict() for c in result.columns], "rows": rows}
+
+
+def _label(url: str) -> str:
+    return _NAMES.short(split_origin(url)[1])
+
+
+def _read(body: bytes) -> tuple[list[Picks], str | None]:
+    """Read several kinds, or the picks of just one."""
     try:
         sent = json.loads(body)
-        picks = [
-            Pick(_text(p["url"]), _text(p["field"]), _text(p["text"]), p.get("element"))
-            for p in sent["picks"]
-        ]
-        listing, entity = (_text(sent.get(key) or "") or None for key in ("listing", "entity"))
+        kinds = list(map(_kind, sent.get("kinds") or [sent]))
+        base = sent.get("base") and sent["base"].encode(errors="replace").decode()
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError("Send JSON with 'picks', each with 'url', 'field' and 'text'.") from None
-    if not 0 < len(picks) <= _MOST_PICKS or len({pick.url for pick in picks}) > _MOST_PAGES:
-        raise InputError(f"Pick up to {_MOST_PICKS} values, on up to {_MOST_PAGES} pages.")
-    if mistake := next(filter(None, (field_mistake(pick.field) for pick in picks)), None):
-        raise InputError(mistake)
-    return picks, listing, entity
+    for kind in kinds:
+        pages = {pick.url for pick in kind.picks}
+        if (
+            not 0 < len(kind.picks) <= _MOST_PICKS
+            or max(len(pages), len(kind.shown), len(kinds)) > _MOST_PAGES
+        ):
+            raise InputError(f"Pick up to {_MOST_PICKS} values, on up to {_MOST_PAGES} pages.")
+    return kinds, base.replace("\r\n", "\n").lstrip("\ufeff") if base else None
+
+
+def _kind(sent: dict[str, Any]) -> Picks:
+    picks = tuple(
+        Pick(
+            _text(pick["url"]),
+            _text(pick["field"]),
+            _text(pick["text"]),
+            pick.get("element") if isinstance(pick.get("element"), int) else None,
+            record=int(pick.get("record", 0)),
+        )
+        for pick in sent["picks"]
+    )
+    return Picks(
+        picks,
+        name=_text(sent.get("name") or sent.get("entity") or "") or None,
+        is_records=bool(sent.get("isRecords")),
+        listing=_text(sent.get("listing") or "") or None,
+        types={_text(field): _text(kind) for field, kind in sent.get("types", {}).items()},
+        shown=tuple(map(_text, sent.get("shown", ()))),
+    )
 
 
 def _text(value: str) -> str:
     return squeeze(value.encode(errors="replace").decode())
-
-
-def _example(page: Page, picks: Sequence[Pick]) -> tuple[Sample, dict[str, list[str]]]:
-    elements = list(page.tree.iter())
-    values: dict[str, list[str]] = {}
-    for pick in picks:
-        values.setdefault(pick.field, []).append(pick.text)
-    pointed = {
-        (pick.field, pick.text): elements[pick.element]
-        for pick in picks
-        if isinstance(pick.element, int) and 0 <= pick.element < len(elements)
-    }
-    return Sample(page, pointed), values
-
-
-def _tried(call: Call, template: Template, url: str) -> dict[str, object] | None:
-    try:
-        found = template.apply(_archived(call, url))
-    except RefusedError:
-        return None
-    return {"url": url, "label": _NAMES.short(split_origin(url)[1]), "values": found}
 
 
 def _archived(call: Call, url: str) -> Page:
