@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ class Transformer:
     """
 
     def __init__(self, weights: Path, config: Mapping[str, Any]) -> None:
-        self._file: Any = safe_open(str(weights), framework="numpy")
+        self._file = cast(Any, safe_open(str(weights), framework="numpy"))  # Its stubs lack types.
         names: list[str] = self._file.keys()
         words = next((name for name in names if name.endswith(_WORDS)), None)
         if words is None:
