@@ -22,6 +22,7 @@ from artnet.explorer.resources import NoStoreError, NotReadyError, Resources
 from artnet.explorer.views import (
     clicking,
     entities,
+    matches,
     merged,
     overview,
     queries,
@@ -111,6 +112,8 @@ def create_app(resources: Resources) -> Starlette:
             pages.route("/run", running.screen),
             pages.route("/run/save", running.save, ("POST",)),
             pages.route("/run/act", running.act, ("POST",)),
+            asking.route("/run/matches", matches.doubtful),
+            asking.route("/run/decide", matches.answer, ("POST",)),
             *_static_routes(),
         ],
         middleware=[Middleware(Guards, resources.settings)],

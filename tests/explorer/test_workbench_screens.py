@@ -7,7 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from artnet.network.loading import parse_network
+from artnet.store import open_store
+from support.matching import configure, film, joined
 from support.server import Site
+from support.stores import put
 
 expect.set_options(timeout=60_000)
 TITLES = ["8mm", "Brazil", "Heat", "Go"]
@@ -39,6 +42,7 @@ def pick(tab, text, field, button="Add"):
     expect(tab.locator("#outcome")).to_have_attribute("aria-busy", "false")
 
 
+@pytest.mark.slow
 def test_one_file_from_two_kinds_and_a_listing(tab, explore, archived, tmp_path):
     site, store = archived
     start = f"{explore(store).base_url}learn/page?url={site.url}"
@@ -80,6 +84,7 @@ def test_one_file_from_two_kinds_and_a_listing(tab, explore, archived, tmp_path)
     expect(tab.locator("#trial .nothing")).to_contain_text("does not match the pattern")
 
 
+@pytest.mark.slow
 def test_a_file_is_saved_and_crawled_with_the_token(tab, explore, archived, tmp_path, monkeypatch):
     site, store = archived
     monkeypatch.chdir(tmp_path)
@@ -128,3 +133,22 @@ def test_a_file_from_the_browser_names_no_code_file_or_secret(explore, archived,
         client.post("/learn/rules", json={"picks": picks, "base": text}),
     ):
         assert (response.status_code, "made in the browser" in response.text) == (400, True)
+
+
+@pytest.mark.slow
+def test_a_doubtful_match_is_decided_side_by_side(tab, explore, location):
+    with open_store(location, create=True) as store:
+        configure(store, "match: schema:CreativeWork")
+        put(store, "http://a.example/1", film("The Heron Moves"))
+        put(store, "http://a.example/2", film("The Heron Moves"))
+        put(store, "http://b.example/1", film("The Heron Moves"))
+        assert not joined(store)
+    client = explore(location, token="sesame")
+    assert client.post("/run/decide?same=yes").status_code == 403
+    tab.goto(f"{client.base_url}run?token=sesame")
+    tab.get_by_role("link", name="doubtful matches").click()
+    expect(tab.locator("table").first).to_contain_text("The Heron Moves")
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="The same").first.click()
+    with open_store(location) as store:
+        assert len(joined(store)) == 1

@@ -190,6 +190,7 @@ def test_pages_that_robots_txt_forbids_are_not_fetched(redesign, crawled):
     assert crawled[0].paths == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_accepted", [False, True])
 def test_the_command_mends_from_the_archive_of_the_crawl_that_saw_the_redesign(
     serve, run, cli, tmp_path, is_accepted

@@ -35,7 +35,7 @@ def screen(call: Call) -> Response:
         response = RedirectResponse("/run", 303)
         response.set_cookie(_cookie(call), token, httponly=True, samesite="lax")
         return response
-    _check(call)
+    check_editor(call)
     held = []
     with suppress(NoStoreError):
         held = call.resources.store.held.all()
@@ -45,7 +45,7 @@ def screen(call: Call) -> Response:
 
 
 def save(call: Call) -> Response:
-    _check(call)
+    check_editor(call)
     text = call.body.decode(errors="replace")
     check_browser_file(text, str(NETWORK_FILE))
     parse_network(text, str(NETWORK_FILE))
@@ -56,7 +56,7 @@ def save(call: Call) -> Response:
 
 def act(call: Call) -> Response:
     """Start or stop a command, and go back to the screen that shows it."""
-    _check(call)
+    check_editor(call)
     job, action, file = call.resources.job, call.text("action"), str(NETWORK_FILE)
     if action == "stop":
         job.stop()
@@ -92,7 +92,8 @@ def _cookie(call: Call) -> str:
     return "artnet-" + re.sub(r"\W", "-", call.headers.get("host", ""))
 
 
-def _check(call: Call) -> None:
+def check_editor(call: Call) -> None:
+    """Refuse a request that may not change anything."""
     if call.resources.settings.token is None:
         raise HTTPException(403, "This server only reads. Start it with `artnet serve --edit`.")
     if not may_edit(call):
