@@ -113,12 +113,13 @@ class Ranker:
         wanted = set(urls)
         links = {link.url: link for link in reversed(reading.links) if link.url in wanted}
         record = self._store.pages.get(reading.address)
+        notes = record and (record.notes or self._store.ranking.inherited_notes(record.url))
         rows = self._rank(
             Visit(
                 reading.address,
                 reading.page,
                 reading.relevance or 0.0,
-                read_notes(record.notes if record else None, self.plan).notes,
+                read_notes(notes, self.plan).notes,
                 record.depth if record else 0,
                 list(reversed(links.values())),
                 reading.facts,

@@ -83,11 +83,7 @@ class Topic:
         if self.model:
             from artnet.semantics import topic_embedding
 
-            labels = (
-                []
-                if text or not ontology
-                else sorted(self.words, key=self.words.__getitem__, reverse=True)
-            )
+            labels = sorted(self.words, key=lambda word: -self.words[word]) if ontology else []
             self.embedding = topic_embedding.TopicEmbedding(self.model, text, labels, self.examples)
 
     def __repr__(self) -> str:

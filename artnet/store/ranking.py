@@ -29,6 +29,15 @@ class Ranking(Section):
                 found.pop(url, None)
         return found
 
+    def inherited_notes(self, url: str) -> str | None:
+        """Return the notes on the URL that redirected to a page, whose depth the page has."""
+        notes: str | None = self.db.value(
+            "SELECT source.notes FROM pages page JOIN pages source ON source.id = page.parent "
+            "WHERE page.url = ? AND page.about IS NULL AND source.depth = page.depth",
+            (url,),
+        )
+        return notes
+
     def above(self, priority: float, urls: Sequence[str]) -> list[str]:
         """Return those of the URLs that have a higher priority."""
         sql = "SELECT url FROM pages WHERE priority > ? AND url IN ({})"

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from artnet.focus.models.layout import positions
+from artnet.focus.models.link_notes import ListEvidence
 from artnet.store import open_store
 from artnet.web.links import find_links
 from artnet.web.page import Page
@@ -78,6 +79,16 @@ def test_it_leaves_a_list_that_does_not_pay_for_one_that_does(simulate):
     site |= {url: page(name, "<p>This page has moved.") for url, name in stale.items()}
     site |= {url: page(name, f"<p>{NURSE}") for url, name in current.items()}
     assert set(current) <= set(focus(simulate(site), "nurses", pages=len(current) + 12))
+
+
+def test_what_was_noted_of_a_link_holds_for_the_page_that_it_redirects_to(simulate):
+    site, _ = hospital()
+    site |= {"/b/": site["/b"], "/b": Reply(status=301, headers={"Location": "/b/"})}
+    simulation = simulate(site)
+    assert focus(simulation, "nurses", pages=8).count("/b/") == 1
+    with open_store(simulation.store) as store:
+        notes = json.loads(store.pages.get(f"{ORIGIN}/p/38").notes)[1]
+    assert ListEvidence(*notes["list"]).anchor > 0.5
 
 
 def test_it_ranks_a_sitemaps_urls_by_their_folders_and_words(simulate):

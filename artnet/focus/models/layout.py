@@ -53,6 +53,8 @@ class _Block(NamedTuple):
 
 def positions(page: Page, links: Sequence[Link]) -> dict[str, Position]:
     """Return each link's position by its URL. Links with no element form one group."""
+    if not links:
+        return {}
     headings, heading = {}, ""
     for element in page.view.iter("a", *_HEADINGS):
         if element.tag == "a":
