@@ -35,6 +35,7 @@ NOTICEABLE = 0.005
 SAVE_EVERY = 400
 _MOST_UNWRITTEN = 100
 """Ranks are never written if their page's lease was lost, so only the latest are remembered."""
+_JSON = json.JSONEncoder(separators=(",", ":"))
 
 Row = tuple[str, float, str]
 
@@ -239,7 +240,7 @@ class Ranker:
 
     def _encode(self, value: object) -> str:
         try:
-            return json.dumps(value, separators=(",", ":"))
+            return _JSON.encode(value)
         except (TypeError, ValueError) as error:
             raise ArtNetError(
                 f"What the strategy '{self._name}' notes and saves must fit JSON: {error}"

@@ -112,10 +112,14 @@ class Ontology:
         # Each language's stemmer reads the whole text, so a label shared by several counts once.
         found: dict[Iri, list[int]] = {}
         for language, labels in self._labels.items():
+            if not labels.may_be_in(stemmed := stems(text, language)):
+                continue
             positions = defaultdict(list)
-            for concept, position in labels.find(stems(text, language)):
+            for concept, position in labels.find(stemmed):
                 positions[concept].append(position)
             found |= {c: at for c, at in positions.items() if len(at) > len(found.get(c, ()))}
+        if not found:
+            return []
         mentions = (Mention(concept, position) for concept, at in found.items() for position in at)
         return sorted(mentions, key=lambda mention: mention.position)
 
@@ -153,8 +157,12 @@ class _Labels:
             self._concepts.setdefault(label, {})[concept] = None
             self._longest[label[0]] = max(len(label), self._longest.get(label[0], 0))
 
+    def may_be_in(self, text: list[str]) -> bool:
+        """A quick test that rules out most short texts."""
+        return not self._longest.keys().isdisjoint(text) or bool(self._compounds)
+
     def find(self, text: list[str]) -> Iterator[Mention]:
-        end = 0
+        end, compounds = 0, bool(self._compounds)
         for start, stem in enumerate(text):
             if start >= end and stem in self._longest:
                 for length in range(self._longest[stem], 0, -1):
@@ -162,7 +170,7 @@ class _Labels:
                         yield from (Mention(concept, start) for concept in concepts)
                         end = start + length
                         break
-            if start >= end and self._compounds:
+            if compounds and start >= end:
                 for part in self._compounds.inside(stem):
                     yield from (Mention(concept, start) for concept in self._concepts[part,])
 

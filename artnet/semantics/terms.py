@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from artnet.semantics.memo import memo
 from artnet.semantics.wordnet import wordnet
-from artnet.semantics.words import tokens
+from artnet.semantics.words import STOP_WORDS, tokens
 from artnet.text import fold
 
 LONGEST = 6_000
@@ -26,6 +26,10 @@ _folded = memo(fold)
 
 def term_list(text: str) -> list[tuple[int, str]]:
     """Return a text's terms with their places. One written with a capital keeps it: ``Turkey``."""
+    if text.isalpha() and text.isascii():  # A link's context comes here word by word.
+        word = text.lower()
+        term = "" if word in STOP_WORDS else wordnet().base_form(word)
+        return [(0, term.capitalize() if text[0].isupper() else term)] if term else []
     written = tokens(text)
     found = wordnet().phrases(list(map(_folded, written)))
     return [(at, term.capitalize() if written[at][0].isupper() else term) for at, term in found]

@@ -61,6 +61,9 @@ class ContextFit(NamedTuple):
     """From 0 for no words toward 1 for many."""
 
 
+_NO_CONTEXT = ContextFit(0.0, 0.0, 0.0, 0.0)
+
+
 class TextScorer:
     """Measures links' words, and the texts around them, against a topic."""
 
@@ -90,12 +93,14 @@ class TextScorer:
 
     def context(self, text: str) -> ContextFit:
         """Measure the words around a link. There are many links, so each word is cached."""
+        if not text:
+            return _NO_CONTEXT
         weights, strengths, pulls, named = zip(
             _PADDING, *map(self._word, text.split()), strict=True
         )
         weight = sum(weights)
         evidence = sum(strengths) / weight
-        score = self._topic.score_words(text) if self._ontology and text else 0.0
+        score = self._topic.score_words(text) if self._ontology else 0.0
         return ContextFit(
             max(score, evidence / (1 + evidence)),
             sum(pulls) / weight,
