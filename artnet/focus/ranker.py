@@ -26,7 +26,9 @@ FAIR_START = 3
 RESCORE_EVERY = 8
 RESCORED = 200
 """Every so many pages, so many links at the head of the frontier are scored again."""
-_HEADS = (6, 30, RESCORED)
+_ADAPTIVE_RESCORING = (20, 100)
+"""The same two numbers for an adaptive strategy."""
+_HEADS = (4, 20, RESCORED)
 _LEAD = 1.15
 """An adaptive strategy also revises ever longer heads after each page, until no link that is left
 leads the best revised one by this factor."""
@@ -198,8 +200,9 @@ class Ranker:
         ranking, adaptive = self._store.ranking, isinstance(self.strategy, AdaptiveStrategy)
         if type(self.strategy).rescore is Strategy.rescore:
             return {}
-        if self._visits % (RESCORE_EVERY * (2 if adaptive else 1)) == 0:
-            return self._rescore(ranking.best(RESCORED), fresh)
+        every, count = _ADAPTIVE_RESCORING if adaptive else (RESCORE_EVERY, RESCORED)
+        if self._visits % every == 0:
+            return self._rescore(ranking.best(count), fresh)
         if not adaptive:
             return {}
         # The links of a list that has stopped paying all stand at the head. Read on until one

@@ -26,6 +26,8 @@ _SIGNPOSTS = re.compile(
 _SOURCES = 5
 _CONTEXTS = 1000
 """Reading a link's context is slow, so a page's later links go by the page's relevance."""
+_CONTEXTS_OF_LINK = 2
+"""Likewise, the mean of a link's first contexts stands in for its later ones."""
 _EMBEDDED = 400
 """So many of a page's anchors are given to a model, which takes milliseconds for each."""
 _FRONT_LINKS = 40
@@ -96,17 +98,26 @@ class LinkingPage:
         """Add what this page says of a link to its notes."""
         visit, scorer, notes = self._visit, self._scorer, link.notes
         place, position = self._places[link.url], self._positions[link.url]
-        context = scorer.context(link.context if place < _CONTEXTS and not position.in_menu else "")
-        listed = _listed(position, context.amount)
-        # The fewer words stand around a link, the more its page counts in their place.
-        missing = 1 - context.amount
+        parents = notes.get("parents", 0)
+        if parents < _CONTEXTS_OF_LINK:
+            read = place < _CONTEXTS and not position.in_menu
+            context = scorer.context(link.context if read else "")
+            listed, named = _listed(position, context.amount), context.named
+            # The fewer words stand around a link, the more its page counts in their place.
+            missing = 1 - context.amount
+            score = context.score + missing * visit.relevance
+            association = context.association + missing * self._association
+        else:
+            listed, named = _listed(position, 1.0), 0.0
+            score = notes.get("context", 0) / parents
+            association = notes.get("context_pull", 0) / parents
         for key, value in (
             ("parents", 1),
             ("on_topic", self._on_topic),
             ("support", self._on_topic / len(visit.links)),
             ("parent_pull", self._association),
-            ("context", context.score + missing * visit.relevance),
-            ("context_pull", context.association + missing * self._association),
+            ("context", score),
+            ("context_pull", association),
             ("neighbours", _around(self._closeness, place)),
             ("neighbours_similarity", _around(self._similarities, place)),
             ("listed", listed),
@@ -116,7 +127,7 @@ class LinkingPage:
                 notes[key] = round(notes.get(key, 0) + value, 4)
         anchor = scorer.measure(link.anchor[:LONGEST])
         for key, value in (
-            ("named", 0.3 * anchor.named + 0.7 * context.named),
+            ("named", 0.3 * anchor.named + 0.7 * named),
             ("subject", anchor.subject),
             ("front", self._front * (1 + listed) / 2),
             ("signpost", _SIGNPOSTS.search(link.anchor) is not None),
