@@ -10,11 +10,13 @@ import numpy as np
 
 WEIGHTS = "link_classifier.json"
 """Written by scripts/fit_default.py, with one network for crawls with a model and one without."""
+LINEAR_IN_PROSE = 0.85
+"""The linear model's share in the blend, on a site whose links stand in prose."""
 LINEAR = 0.7
-"""The linear model's share in the blend. It keeps the network steady on unfamiliar sites."""
+"""Its share on a site of lists, where it keeps the network steady. ``wanted`` takes half of it."""
 _FEW_LISTS = 0.5
 _MORE_LISTS = 0.15
-"""In ``wanted`` that share halves as the listed share of a site's links rises from 0.5 to 0.65."""
+"""A site passes from the first sort to the second as its listed links go from 50% to 65%."""
 _CLEAR_INDEX = 1.5
 
 
@@ -28,7 +30,6 @@ class LinkClassifier:
     """
 
     def __init__(self, weights: Mapping[str, Any]) -> None:
-        self.features = tuple(weights["features"])
         table = np.array(list(weights["features"].values()))
         self._least, self._most = table[:, 0].copy(), table[:, 1].copy()
         self._first = table[:, 2:].copy()
@@ -44,8 +45,9 @@ class LinkClassifier:
         layer = np.maximum(values.dot(self._first) + self._bias, self._floor)
         wanted, leads_on, index, in_prose, leads_on_in_prose = layer.dot(self._second).tolist()
         lists = min(max((features["site_listed"] - _FEW_LISTS) / _MORE_LISTS, 0.0), 1.0)
-        # The linear model knows nothing of indexes, so it has no say on their links.
+        # The linear model knows nothing of indexes, so on a site of lists it has no say on theirs.
         share = LINEAR * max(0.0, 1 - _CLEAR_INDEX * features["index"])
+        share = lists * share + (1 - lists) * LINEAR_IN_PROSE
         return (
             wanted + share * (1 - lists / 2) * (in_prose - wanted),
             leads_on + share * (leads_on_in_prose - leads_on),
