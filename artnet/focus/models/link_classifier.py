@@ -14,10 +14,6 @@ LINEAR_IN_PROSE = 0.85
 """The linear model's share in the blend, on a site whose links stand in prose."""
 LINEAR = 0.7
 """Its share on a site of lists, where it keeps the network steady. ``wanted`` takes half of it."""
-_FEW_LISTS = 0.5
-_MORE_LISTS = 0.15
-"""A site passes from the first sort to the second as its listed links go from 50% to 65%."""
-_CLEAR_INDEX = 1.5
 
 
 class LinkClassifier:
@@ -44,15 +40,22 @@ class LinkClassifier:
         values = np.minimum(np.maximum(values, self._least), self._most)
         layer = np.maximum(values.dot(self._first) + self._bias, self._floor)
         wanted, leads_on, index, in_prose, leads_on_in_prose = layer.dot(self._second).tolist()
-        lists = min(max((features["site_listed"] - _FEW_LISTS) / _MORE_LISTS, 0.0), 1.0)
-        # The linear model knows nothing of indexes, so on a site of lists it has no say on theirs.
-        share = LINEAR * max(0.0, 1 - _CLEAR_INDEX * features["index"])
-        share = lists * share + (1 - lists) * LINEAR_IN_PROSE
+        lists = _ramp(features["site_listed"], 0.5, 0.65)
+        # The linear model knows nothing of indexes, so it gives way on their links. Among prose
+        # that takes clearer signs, since a "See also" list on a relevant page shows some.
+        in_lists = LINEAR * (1 - _ramp(features["index"], 0.0, 2 / 3))
+        among_prose = LINEAR_IN_PROSE * (1 - _ramp(features["index"], 0.6, 0.8))
+        share = lists * in_lists + (1 - lists) * among_prose
         return (
             wanted + share * (1 - lists / 2) * (in_prose - wanted),
             leads_on + share * (leads_on_in_prose - leads_on),
             index,
         )
+
+
+def _ramp(value: float, start: float, end: float) -> float:
+    """Rise from 0 at ``start`` to 1 at ``end``."""
+    return 0.0 if value <= start else min((value - start) / (end - start), 1.0)
 
 
 @cache
