@@ -10,7 +10,7 @@ from artnet.extraction.learning.likeness import UNLIKE, Likeness
 from artnet.extraction.learning.writing import Entry, one_or_list
 from artnet.network.loading import parse_network
 from artnet.network.model import Network
-from artnet.network.rules import Rule, unfolded
+from artnet.network.rules import Rule
 from artnet.repairing.cases import Case, Slot, count_right, results
 from artnet.repairing.outcomes import Outcome
 from artnet.repairing.relearning import Relearner
@@ -190,20 +190,12 @@ class _FieldMender:
             reason = "Too few of its old values could be found to be sure."
         elif proposal.is_patched:
             reason = "Its pages need several rules, so others may need yet another."
-        elif _cuts(self._slot.rules(proposal.draft.network)) > _cuts(
-            self._slot.rules(self._draft.network)
-        ):
-            reason = "Its value is now cut from a longer text, which may differ elsewhere."
         elif len({case.old for case in proofs}) == 1:
             reason = "Its value was the same everywhere, so any place that has it would pass."
         else:
             outcome = Outcome.MENDED
             reason = f"On {len(gone)}, its old values are no longer there." if gone else ""
         return Verdict(proposal.draft, outcome, len(cases) - len(missed), len(cases), reason)
-
-
-def _cuts(rules: tuple[Rule, ...]) -> bool:
-    return any(rule.regex or rule.split for rule in unfolded(rules))
 
 
 def as_items(rules: object) -> list[object]:

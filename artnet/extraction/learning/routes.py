@@ -51,4 +51,6 @@ def constant_words(wanted: Sequence[Sequence[str]]) -> list[str]:
         return []
     word = r"[^\W\d]{2,}" if len(values) > 1 else r"\b[a-z]{2,4}\b"
     tokens = dict.fromkeys(re.findall(f"{word}|[$€£¥%]", values[0]))
-    return [token for token in tokens if all(token in value for value in values)]
+    # A capitalised word is a month or a model, which a few examples share only by chance.
+    units = (token for token in tokens if not token.istitle())
+    return [token for token in units if all(token in value for value in values)]

@@ -290,3 +290,11 @@ def test_a_list_may_end_in_a_conjunction(text, wanted, other):
     assert not template.misses
     found = template.apply(f"<p class=about>{other}</p>")
     assert found == {"it": ["Saga", "Myth", "Sandal", "Western"]}
+
+
+def test_a_name_that_the_examples_share_by_chance_selects_nothing():
+    page = "<ul><li>Home<li>Cars<li>New<li>{}</ul>"
+    template = artnet.learn(
+        [(page.format(car), {"car": car}) for car in ("2010 Accent", "2011 Accent")]
+    )
+    assert template.apply(page.format("2009 Civic")) == {"car": ["2009 Civic"]}
