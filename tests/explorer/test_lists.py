@@ -6,6 +6,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from artnet.rdf.terms import Iri
+from artnet.rdf.vocabulary import expand
 from artnet.store import open_store
 from support.crawls import Crawl, host
 from support.server import html, links
@@ -105,11 +107,15 @@ def test_hits_go_on_past_a_thousand(explore, tmp_path):
     assert ("1,025 results" in last, 'rel="next"' in last) == (True, False)
 
 
-def test_a_merged_entity_shows_its_sources_and_conflicts(tab, client, demo):
-    pairs = "SELECT ?a { ?a a schema:Movie; owl:sameAs ?b FILTER(isIRI(?a)) } LIMIT 1"
-    (found,) = client.get("/sparql", params={"query": pairs}).json()["results"]["bindings"]
-    tab.goto(f"{client.base_url}entity?iri={found['a']['value']}")
+def test_a_merged_entity_shows_its_sources_and_conflicts(tab, explore, tmp_path):
+    same = {"rdf:type": Iri(expand("schema:Movie")), "schema:name": "River"}
+    same["schema:sameAs"] = Iri("https://www.wikidata.org/entity/Q42")
+    with open_store(tmp_path / "s.db", create=True) as store:
+        for site, year in ("a", "1991"), ("b", "1992"), ("c", "1992"):
+            put(store, f"https://{site}.example/river", same | {"schema:datePublished": year})
+    tab.goto(f"{explore(tmp_path / 's.db').base_url}entity?iri=https://a.example/river")
     tab.get_by_role("link", name="Merged entity").click()
-    expect(tab.locator("#sources")).to_contain_text(demo.films)
-    expect(tab.locator("#sources")).to_contain_text(demo.books)
-    expect(tab.locator("#conflicts")).to_contain_text("overruled")
+    for site in "abc":
+        expect(tab.locator("#sources")).to_contain_text(f"https://{site}.example/river")
+    expect(tab.locator("#conflicts s")).to_contain_text("1991")
+    expect(tab.locator("#conflicts")).not_to_contain_text("River")
