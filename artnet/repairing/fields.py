@@ -1,5 +1,6 @@
 """Mending one field's rules: propose, write into the file, load, and count what is right."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -10,13 +11,14 @@ from artnet.extraction.learning.likeness import UNLIKE, Likeness
 from artnet.extraction.learning.writing import Entry, one_or_list
 from artnet.network.loading import parse_network
 from artnet.network.model import Network
-from artnet.network.rules import Rule
+from artnet.network.rules import Rule, unfolded
 from artnet.repairing.cases import Case, Slot, count_right, results
 from artnet.repairing.outcomes import Outcome
 from artnet.repairing.relearning import Relearner
 from artnet.repairing.renaming import possible_renames, renamed_rules, renamed_value
 
 _OF_THE_FIELD = ("required", "filled")
+_LABEL = re.compile(r'(?:normalize-space\(\)|\.)(?:=|, )"([^"]{3,})"')
 _EXAMPLES = 3
 _ROUNDS = 3
 _ENOUGH_CASES = 3
@@ -166,6 +168,19 @@ class _FieldMender:
             if added := draft.edited(draft.yaml.insert(path, as_items(new), first=first)):
                 yield added
 
+    def _title_word(self, draft: Draft, cases: Sequence[Case]) -> str | None:
+        """Return a new rule's label that is in the pages' titles, as a make or a series is."""
+        old, new = (
+            {
+                text
+                for rule in unfolded(self._slot.rules(each.network))
+                for text in _LABEL.findall(rule.xpath or "")
+            }
+            for each in (self._draft, draft)
+        )
+        shared = (t for t in sorted(new - old) if all(t in case.visit.page.title for case in cases))
+        return next(shared, None)
+
     def _judged(self, proposal: _Proposal) -> Verdict | None:
         """Say how far new rules can be trusted. Return None if they are too poor to keep."""
         cases, missed = self._cases, self._missed(proposal.draft, self._cases)
@@ -190,6 +205,8 @@ class _FieldMender:
             reason = "Too few of its old values could be found to be sure."
         elif proposal.is_patched:
             reason = "Its pages need several rules, so others may need yet another."
+        elif word := self._title_word(proposal.draft, proofs):
+            reason = f"It relies on '{word}', which these pages may share by chance."
         elif len({case.old for case in proofs}) == 1:
             reason = "Its value was the same everywhere, so any place that has it would pass."
         else:
