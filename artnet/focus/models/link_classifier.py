@@ -44,7 +44,8 @@ class LinkClassifier:
         # The linear model knows nothing of indexes, so it gives way on their links. Among prose
         # that takes clearer signs, since a "See also" list on a relevant page shows some.
         in_lists = LINEAR * (1 - _ramp(features["index"], 0.0, 2 / 3))
-        among_prose = LINEAR_IN_PROSE * (1 - _ramp(features["index"], 0.6, 0.8))
+        clear = _ramp(features["index"], 0.6, 0.8) * _ramp(features["site_listed"], 0.5, 0.55)
+        among_prose = LINEAR_IN_PROSE * (1 - clear)
         share = lists * in_lists + (1 - lists) * among_prose
         return (
             wanted + share * (1 - lists / 2) * (in_prose - wanted),

@@ -82,6 +82,7 @@ class Default(AdaptiveStrategy):
         return self.rescore(link.url, link.notes)
 
     def score_sitemap(self, entries: Mapping[str, Notes]) -> dict[str, float]:
+        self._statistics.saw_links(1.0)
         folders = Counter(url_traits(url).folder for url in entries)
         priorities = {}
         for url, notes in entries.items():
