@@ -21,7 +21,7 @@ def link_features(
     terms, on_topic = name.terms, get("on_topic", 0)
     parents, listed = on_topic / (count + 0.5), get("listed", 0) / count
     harvest, gain = statistics.harvest, statistics.outcomes.excess
-    group, place, branch, *_ = *get("groups", []), "", "", ""
+    group, place, branch = (get("groups", []) + [""] * 3)[:3]
     learnt = [statistics.terms.excess(term, harvest) for term in terms]
     seen = min(map(statistics.terms.weight, terms), default=0.0)
     features = {
