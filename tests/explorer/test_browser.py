@@ -33,6 +33,7 @@ def test_a_query_is_run_and_downloaded(tab, client):
     tab.goto(f"{client.base_url}query")
     tab.get_by_role("link", name="An actor's films").click()
     expect(tab.locator("#results")).to_contain_text("The Long Thaw")
+    tab.wait_for_load_state()
     tab.get_by_role("textbox", name="Query").fill(
         'SELECT * {\n ?film a schema:Movie FILTER("a")\n}'
     )

@@ -52,10 +52,11 @@ async function complete(context) {
 
 // In a shadow root CodeMirror needs no inline styles, which the page's policy forbids.
 const host = make("div", { className: "code" });
+const wasTyping = document.activeElement === area; // On a slow link, before this script arrived.
 area.after(host);
 area.hidden = true;
 const editor = new cm.EditorView({
-  doc: answered,
+  doc: area.value,
   parent: host.attachShadow({ mode: "open" }),
   extensions: [
     cm.keymap.of([
@@ -74,6 +75,8 @@ const editor = new cm.EditorView({
     theme,
   ],
 });
+
+if (wasTyping) editor.focus();
 
 function markStale() {
   const stale = editor.state.doc.toString() !== answered && outcome.childElementCount > 0;
@@ -135,3 +138,4 @@ stop.addEventListener("click", () => {
 addEventListener("popstate", (event) => event.state && restore(event.state));
 if (history.state && !location.search) restore(history.state);
 else history.replaceState({ text: answered, sure: sure.checked, html: outcome.innerHTML }, "");
+markStale();
